@@ -29,11 +29,14 @@ def check_answer(
         print("Not attempted yet.")
         return
     try:
-        value = float(answer.item() if hasattr(answer, "item") else answer)
+        number = answer.item() if hasattr(answer, "item") else answer
+        value = float(number)
     except (TypeError, ValueError, RuntimeError):
         print(f"Not quite. Give a single number, not a {type(answer).__name__}.")
         return
-    if math.isnan(value):
+    if isinstance(number, bool):
+        print(f"Not quite. Give a number, not {number}.")
+    elif math.isnan(value):
         print("Not quite. The answer is NaN: did the training diverge?")
     elif right[0] <= value <= right[1]:
         print("Right.")

@@ -43,7 +43,9 @@ def _installed_versions() -> list[str]:
 
 def _cache_file(lecture: Lecture) -> Path:
     code = [cell.source for cell in lecture.code]
-    digest = hashlib.sha256(repr([code, sys.version, _installed_versions()]).encode())
+    hints = [cell.options.get("hint") for cell in lecture.code]
+    inputs = [code, hints, sys.version, _installed_versions()]
+    digest = hashlib.sha256(repr(inputs).encode())
     if any("ai4mat" in source for source in code):
         for path in sorted((ROOT / "ai4mat").rglob("*")):
             if path.is_file() and "__pycache__" not in path.parts:
@@ -103,6 +105,22 @@ def failures(lecture: Lecture, outputs: Outputs) -> list[str]:
                 found.append(f"{place} raised {output.ename}: {output.evalue}{detail}")
             elif output.get("name") == "stderr":
                 found.append(f"{place} warned: {output.text.strip()}")
+    return found + _wrong_feedback(lecture, outputs)
+
+
+def _wrong_feedback(lecture: Lecture, outputs: Outputs) -> list[str]:
+    """Where a mistake names its hint: that reply, and "Right." for the solution."""
+    cells, found = lecture.code, []
+    replies = ["".join(o.get("text", "") for o in results) for results in outputs]
+    for i, cell in enumerate(cells):
+        if "hint" not in cell.options or not replies[i + 1]:  # the run stopped early
+            continue
+        hint, reply = str(cell.options["hint"]), replies[i + 1].strip()
+        if not reply.startswith("Not quite") or hint not in reply:
+            found.append(f"{lecture.where(cell)}: got {reply!r}, not {hint!r}.")
+        if cells[i - 2].role != "mistake" and not replies[i - 1].startswith("Right."):
+            reply = replies[i - 1].strip()
+            found.append(f"{lecture.where(cell)}: the solution got {reply!r}.")
     return found
 
 

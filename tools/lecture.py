@@ -39,14 +39,16 @@ class Lecture:
     def code(self) -> list[Cell]:
         """The cells that run, in order.
 
-        A mistake cell follows a solution. The exercise's feedback runs before it,
-        on the worked answer, and after it, on the wrong one.
+        Mistake cells follow a solution. The exercise's feedback runs before them,
+        on the worked answer, and after each, on its wrong one.
         """
         cells: list[Cell] = []
         for cell in self.cells:
             if cell.role == "mistake":
                 feedback = [c for c in cells if c.role == "feedback"][-1:]
-                cells += [*feedback, cell, *feedback]
+                follows_mistake = [c.role for c in cells[-2:-1]] == ["mistake"]
+                before = [] if follows_mistake else feedback
+                cells += [*before, cell, *feedback]
             elif cell.role != "prose":
                 cells.append(cell)
         return cells

@@ -9,7 +9,7 @@ from tools.lecture import EXERCISE, ROLE_TAGS, Cell, Lecture
 from tools.project import BookError
 
 TAGS = (*ROLE_TAGS, "hide-input")
-OPTIONS = ("tags", "caption", "alt", "tolerance", "mask")
+OPTIONS = ("tags", "caption", "alt", "tolerance", "mask", "hint")
 
 
 def require_clean(lectures: list[Lecture]) -> None:
@@ -49,6 +49,8 @@ def _option_problems(cell: Cell) -> Iterator[str]:
                 yield f"unknown {kind} {word!r}. Valid ones: {', '.join(valid)}."
     if ("caption" in cell.options) != ("alt" in cell.options):
         yield "a figure needs both a caption and an alt text."
+    if "hint" in cell.options and cell.role != "mistake":
+        yield "only a mistake cell takes a hint."
     if not 0 <= float(cell.options.get("tolerance", 0)) <= 0.5:
         yield "a tolerance must lie between 0 and 0.5."
     if re.search(r"^\s*#\s*(NBVAL_|PYTEST_VALIDATE)", cell.source, re.M):

@@ -1,6 +1,7 @@
 """The real lectures and their generated notebooks, without running them."""
 
 import re
+from itertools import groupby
 
 import nbformat
 import pytest
@@ -64,9 +65,10 @@ def test_student_notebook_shows_no_markup_check_or_solution(lecture, student):
 
 
 def test_feedback_waits_accepts_the_solution_and_rejects_the_mistake(results):
-    replies = [text for cell, text in results if cell.role == "feedback"]
-    expected = ["Not attempted yet", "Right", "Not quite"] * (len(replies) // 3)
-    assert [reply.split(".")[0] for reply in replies] == expected
+    for _, section in groupby(results, key=lambda result: result[0].section):
+        replies = [t.split(".")[0] for cell, t in section if cell.role == "feedback"]
+        wrong = ["Not quite"] * max(1, len(replies) - 2)
+        assert replies in ([], ["Not attempted yet", "Right", *wrong])
 
 
 def test_every_figure_has_a_caption_and_outputs_are_tidy(results):

@@ -1,9 +1,10 @@
 """What the tools refuse in a lecture, and how they compare outputs."""
 
 import pytest
+from nbformat.v4 import new_output
 from sample import LECTURE
 
-from tools import lint
+from tools import execute, lint
 from tools.lecture import parse
 from tools.plain_markdown import to_plain
 from tools.project import BookError
@@ -86,3 +87,29 @@ def test_reference_must_exist_be_executed_and_hold_the_lectures_code():
     assert "other code" in outdated(lecture.with_code("2 *", "3 *"), stored)
     stored.cells[0].execution_count = None
     assert "never executed" in outdated(lecture, stored)
+
+
+def test_each_mistake_must_get_the_hint_that_it_names():
+    cell = "```{{code-cell}} ipython3\n:tags: [{}]\n{}\n```\n".format
+    lecture = parse(
+        "week04",
+        LECTURE.replace(
+            "```{solution-s", cell("feedback", "reply()") + "```{solution-s"
+        )
+        + cell("mistake", ":hint: Too low\ndouble = 4")
+        + cell("mistake", ":hint: Too high\ndouble = 16"),
+    )
+
+    def failures(*replies):
+        texts = iter(["Not attempted yet.", *replies])
+        outputs = [
+            [new_output("stream", text=next(texts))] if c.role == "feedback" else []
+            for c in lecture.code
+        ]
+        return "\n".join(execute.failures(lecture, outputs))
+
+    low, high = "Not quite. Too low.", "Not quite. Too high."
+    assert failures("Right.", low, high) == ""
+    assert "got 'Not quite. Too low.', not 'Too high'" in failures("Right.", low, low)
+    assert "got 'Right.', not 'Too low'" in failures("Right.", "Right.", high)
+    assert "the solution got 'Not quite" in failures(low, low, high)

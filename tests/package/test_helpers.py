@@ -78,6 +78,9 @@ def test_slider_embeds_every_frame_and_fetches_nothing():
         (15, "Not quite. Wrong unit."),
         (5, "Not quite. Try again."),
         (float("nan"), "Not quite. The answer is NaN"),
+        (True, "Not quite. Give a number, not True"),
+        (torch.tensor(True), "Not quite. Give a number, not True"),
+        (torch.ones(1).numpy().all(), "Not quite. Give a number, not True"),
         (torch.ones(3), "Not quite. Give a single number"),
     ],
 )
