@@ -1,63 +1,107 @@
-"""Run several networks of one architecture as a single network."""
+"""Run several small dense networks as one, where that cannot change a result."""
 
-from collections.abc import Sequence
-from copy import deepcopy
+from collections.abc import Iterator, Sequence
+from typing import Any
 
 import torch
 from torch import Tensor, nn
-from torch.func import functional_call, stack_module_state, vmap
+
+# Layers that treat every item alone, draw no random numbers and hold no parameters.
+_STATELESS = (
+    nn.ELU,
+    nn.Flatten,
+    nn.GELU,
+    nn.Identity,
+    nn.LeakyReLU,
+    nn.ReLU,
+    nn.Sigmoid,
+    nn.SiLU,
+    nn.Softplus,
+    nn.Tanh,
+)
+# A stack saves Python's overhead and feeds a second thread. Beyond these sizes it
+# outgrows the processor's cache, and can be slower than one model after another.
+_MOST_PARAMETERS_PER_THREAD = 70_000
+_LARGEST_BATCH = 128
+_WIDEST_LAYER = 256
+_MOST_MODELS = 10
 
 
-def _column_major(weights: Tensor) -> Tensor:
-    """The same values, laid out as their gradient will be, to save a copy a step."""
-    if weights.ndim != 3:
-        return weights
-    return weights.detach().mT.contiguous().mT.requires_grad_(weights.requires_grad)
+def _layers(model: nn.Module) -> list[nn.Module]:
+    return list(model) if type(model) is nn.Sequential else [model]
 
 
-class Stack:
-    """Takes one batch per model, joined end to end, and joins the outputs likewise."""
+def _is_altered(layer: nn.Module) -> bool:
+    """Whether it has a hook, or a forward of its own, which a stack would skip."""
+    state = vars(layer)
+    return "forward" in state or any(state[key] for key in state if "hooks" in key)
 
-    def __init__(self, models: Sequence[nn.Module]) -> None:
-        if len({id(model) for model in models}) < len(models):
-            raise ValueError("models holds one model twice. Build one for each seed.")
-        if len({repr(model) for model in models}) > 1:
-            raise ValueError(
-                "models must share one architecture. Call fit on each of them instead."
-            )
-        self.models = models
-        # One model runs as it is, so fit also takes models that vmap cannot run.
-        self.alone = len(models) == 1
-        self.template = models[0] if self.alone else deepcopy(models[0])
-        if not self.alone:
-            weights, self.buffers = stack_module_state([m.eval() for m in models])
-            self.weights = {name: _column_major(w) for name, w in weights.items()}
 
-    def parameters(self) -> list[Tensor]:
-        return list(self.template.parameters() if self.alone else self.weights.values())
+def _is_plain(model: nn.Module) -> bool:
+    used = [p for layer in _layers(model) for p in layer.parameters()]
+    return (
+        all(type(layer) in (nn.Linear, *_STATELESS) for layer in _layers(model))
+        and not any(map(_is_altered, model.modules()))
+        and all(p.requires_grad and not p._backward_hooks for p in used)
+        and len({p.untyped_storage().data_ptr() for p in used}) == len(used)  # untied
+    )
 
-    def train(self) -> None:
-        self.template.train()
 
-    def __call__(self, inputs: Tensor) -> Tensor:
-        if self.alone:
-            outputs: Tensor = self.template(inputs)
-            return outputs
-        batches = inputs.unflatten(0, (len(self.models), -1))
-        run_all = vmap(self._run_one, randomness="different")
-        stacked: Tensor = run_all(self.weights | self.buffers, batches)
-        return stacked.flatten(0, 1)
+def _is_small(model: nn.Module, batch_size: int) -> bool:
+    most = _MOST_PARAMETERS_PER_THREAD * min(2, torch.get_num_threads())
+    return (
+        batch_size <= _LARGEST_BATCH
+        and sum(p.numel() for p in model.parameters()) <= most
+        and all(max(p.shape) <= _WIDEST_LAYER for p in model.parameters())
+    )
 
-    def _run_one(self, state: dict[str, Tensor], batch: Tensor) -> Tensor:
-        outputs: Tensor = functional_call(self.template, state, (batch,))
-        return outputs
+
+def stack_size(models: Sequence[nn.Module], batch_size: int) -> int:
+    """How many to train at once. Their ``repr``, and so their settings, are equal."""
+    stackable = (
+        all(map(_is_plain, models))
+        and len({tuple((p.shape, p.dtype) for p in m.parameters()) for m in models}) < 2
+        and _is_small(models[0], batch_size)
+    )
+    return _MOST_MODELS if stackable else 1
+
+
+class _StackedLinear(nn.Module):
+    def __init__(self, originals: Sequence[nn.Linear]) -> None:
+        super().__init__()
+        self.originals = originals
+        self.weight = nn.Parameter(torch.stack([o.weight.T for o in originals]))
+        self.bias = None
+        if originals[0].bias is not None:
+            self.bias = nn.Parameter(torch.stack([o.bias[None] for o in originals]))
+
+    def forward(self, x: Tensor) -> Tensor:
+        batches = x.reshape(len(self.originals), -1, x.shape[-1])
+        if self.bias is None:
+            outputs = torch.bmm(batches, self.weight)
+        else:
+            outputs = torch.baddbmm(self.bias, batches, self.weight)
+        return outputs.view(*x.shape[:-1], -1)
 
     @torch.no_grad()
     def copy_back(self) -> None:
+        for i, original in enumerate(self.originals):
+            original.weight.copy_(self.weight[i].T)
+            if self.bias is not None:
+                original.bias.copy_(self.bias[i, 0])
+
+
+class Stack(nn.Sequential):
+    """Takes one batch per model, joined end to end, and joins the outputs likewise."""
+
+    def __init__(self, models: Sequence[nn.Module]) -> None:
+        columns: Iterator[Any] = zip(*map(_layers, models), strict=True)
+        super().__init__(
+            *(_StackedLinear(c) if type(c[0]) is nn.Linear else c[0] for c in columns)
+        )
+
+    def copy_back(self) -> None:
         """Give each model its own slice of the stacked weights."""
-        if self.alone:
-            return
-        stacked = self.weights | self.buffers
-        for i, model in enumerate(self.models):
-            for name, tensor in (*model.named_parameters(), *model.named_buffers()):
-                tensor.copy_(stacked[name][i])
+        for layer in self:
+            if isinstance(layer, _StackedLinear):
+                layer.copy_back()

@@ -2,9 +2,11 @@
 
 from typing import Any
 
+import numpy as np
 import torch
 from torch import Tensor
 from torch.utils.data import (
+    ConcatDataset,
     Dataset,
     IterableDataset,
     Subset,
@@ -17,11 +19,32 @@ from ai4mat.datasets import IsingDataset, TensileTestDataset
 Pair = tuple[Tensor, Tensor]
 
 
-def _stored_pair(data: Any) -> Pair | None:  # noqa: ANN401
+def require_dataset(name: str, data: object) -> None:
+    if not isinstance(data, Dataset):
+        raise ValueError(
+            f"{name} must be a Dataset, not a {type(data).__name__}. "
+            "Pass TensorDataset(X, y) for tensors, or loader.dataset for a DataLoader."
+        )
+    parts: list[object] = [data]
+    for part in parts:  # which grows as we unwrap
+        if isinstance(part, ConcatDataset):
+            parts += part.datasets
+        elif isinstance(part, Subset):
+            parts.append(part.dataset)
+            rows = np.asarray(part.indices)
+            if rows.size and (rows.dtype.kind not in "iu" or rows.ndim != 1):
+                raise ValueError(
+                    f"A Subset needs a list of row numbers, but the one in {name} has "
+                    f"indices of type {rows.dtype} and shape {rows.shape}. For a "
+                    "boolean mask, pass torch.where(mask)[0]."
+                )
+
+
+def stored_pair(data: Any) -> Pair | None:  # noqa: ANN401
     """The data set's own tensors, if fetching an item would change nothing."""
     # Exact types only: a subclass may override __getitem__.
-    if type(data) is Subset and (whole := _stored_pair(data.dataset)):
-        rows = torch.as_tensor(data.indices, dtype=torch.int64)
+    if type(data) is Subset and (whole := stored_pair(data.dataset)):
+        rows = torch.from_numpy(np.asarray(data.indices).astype(np.int64))
         return whole[0][rows], whole[1][rows]
     if type(data) is TensorDataset and len(data.tensors) == 2:
         return data.tensors[0].detach(), data.tensors[1].detach()
@@ -36,20 +59,19 @@ def _fetched_pair(name: str, data: Any) -> Pair:  # noqa: ANN401
     items = [item for item in data] if streamed else [data[i] for i in range(len(data))]
     if not items:
         return torch.empty(0), torch.empty(0)
-    if not isinstance(items[0], tuple | list) or len(items[0]) != 2:
-        raise ValueError(f"Each item of {name} must be a pair (input, target).")
-    X, y = default_collate(items)
-    return X, y
+    if isinstance(items[0], tuple | list) and len(items[0]) == 2:
+        X, y = default_collate(items)
+        if isinstance(X, Tensor) and isinstance(y, Tensor):
+            return X.detach(), y.detach()
+    raise ValueError(
+        f"Each item of {name} must be a pair (input, target) of tensors, arrays or "
+        "numbers."
+    )
 
 
 def as_tensors(name: str, data: Dataset[Any]) -> Pair:
     """All inputs and all targets. Each call draws random transforms anew."""
-    if not isinstance(data, Dataset):
-        raise ValueError(
-            f"{name} must be a Dataset, not a {type(data).__name__}. "
-            "Pass TensorDataset(X, y) for tensors, or loader.dataset for a DataLoader."
-        )
-    X, y = _stored_pair(data) or _fetched_pair(name, data)
+    X, y = stored_pair(data) or _fetched_pair(name, data)
     if len(y) == 0:
         raise ValueError(f"{name} is empty. Check the sizes of your split.")
     return X, y

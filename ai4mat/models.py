@@ -6,7 +6,7 @@ from itertools import pairwise
 import torch
 from torch import nn
 
-from ai4mat._arguments import require_count
+from ai4mat._arguments import require_count, require_seed
 
 __all__ = ["mlp"]
 
@@ -32,13 +32,14 @@ def mlp(
         raise ValueError(f"hidden must be a list such as [64] or [], not {hidden!r}.")
     for width in (inputs, *hidden, outputs):
         require_count("A layer's width", width)
+    require_seed(seed)
     if not 0 <= dropout < 1:
         raise ValueError(f"dropout must be at least 0 and below 1, not {dropout!r}.")
 
     widths = [inputs, *hidden]
     layers: list[nn.Module] = [nn.Flatten()]
     with torch.random.fork_rng(devices=[]):
-        torch.default_generator.manual_seed(seed)
+        torch.default_generator.manual_seed(int(seed))
         for width_in, width_out in pairwise(widths):
             layers += [nn.Linear(width_in, width_out), nn.ReLU()]
             if dropout:

@@ -47,6 +47,8 @@ def plot_losses(
         ("training", history.train_loss, TRAIN),
         ("validation", history.val_loss, VALIDATION),
     ):
+        if len(losses) == 0:
+            continue
         epochs = range(1, len(losses) + 1)
         entry = f"{name}, {label}" if label else name
         ax.plot(epochs, losses, color=colour, linestyle=linestyle, label=entry)

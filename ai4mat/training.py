@@ -5,21 +5,27 @@ import os
 import sys
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import product
 from typing import Any
 
 import torch
 from torch import Tensor, nn
-from torch.nn import functional
 from torch.utils.data import Dataset
 from tqdm import tqdm
 
-from ai4mat._arguments import require_choice, require_count
-from ai4mat._stack import Stack
-from ai4mat._tensors import Pair, as_tensors
+from ai4mat._arguments import require_choice, require_count, require_seed
+from ai4mat._preflight import (
+    Loss,
+    default_loss,
+    require_independent,
+    require_trainable,
+    scores_classes,
+)
+from ai4mat._stack import Stack, stack_size
+from ai4mat._tensors import Pair, as_tensors, require_dataset, stored_pair
 
 __all__ = ["History", "fit", "fit_many"]
 
-_Loss = Callable[[Tensor, Tensor], Tensor]
 _OPTIMIZERS = {
     "adam": torch.optim.Adam,
     "adamw": torch.optim.AdamW,
@@ -33,10 +39,11 @@ class History:
     """One value per epoch, measured after that epoch with dropout switched off.
 
     Attributes:
-        train_loss: Mean loss on the training set, without any weight penalty.
-        val_loss: Mean loss on the validation set.
-        train_accuracy: Fraction of training labels predicted. Empty for regression.
-        val_accuracy: Fraction of validation labels predicted. Empty for regression.
+        train_loss: The loss of the whole training set, without the weight decay.
+        val_loss: The loss of the whole validation set. Empty if there is none.
+        train_accuracy: Fraction of training labels predicted. Empty unless the
+            targets are integers and the model has one output for each class.
+        val_accuracy: The same for the validation labels.
     """
 
     train_loss: list[float] = field(default_factory=list)
@@ -48,39 +55,41 @@ class History:
 def fit(
     model: nn.Module,
     train_set: Dataset[Any],
-    val_set: Dataset[Any],
+    val_set: Dataset[Any] | None = None,
     *,
     epochs: int = 50,
     batch_size: int = 64,
     optimizer: str = "adam",
     lr: float = 1e-3,
     weight_decay: float = 0.0,
-    loss_fn: _Loss | None = None,
+    loss_fn: Loss | None = None,
     augment: Callable[[Tensor], Tensor] | None = None,
     seed: int = 0,
 ) -> History:
     """Train a model in place on the CPU, and leave it in evaluation mode.
 
+    The steps are those of the lectures' plain loop, apart from rounding.
     A progress bar shows unless the environment variable ``AI4MAT_PROGRESS`` is 0.
 
     Args:
         model: Any ``nn.Module``.
         train_set: Any data set of (input, target) pairs that fits in memory.
-        val_set: The same, measured but never trained on.
+        val_set: The same, measured but never trained on, or None.
         epochs: Passes through the training set.
         batch_size: Items in one step.
         optimizer: ``"adam"``, ``"adamw"`` or ``"sgd"``.
         lr: The learning rate.
         weight_decay: Passed to the optimizer.
-        loss_fn: Gives a batch's mean loss. By default cross-entropy for integer
-            targets and the mean squared error for others.
-        augment: Maps all training inputs to altered ones, once an epoch.
+        loss_fn: Makes one number of the model's outputs and the targets. By default
+            cross-entropy for integer or boolean targets, and otherwise the mean
+            squared error.
+        augment: Maps all training inputs to as many altered ones, once an epoch.
             The training loss is still measured on the unaltered inputs.
         seed: Fixes the batches, dropout and PyTorch's draws in transforms.
             Your own random state is left alone.
 
     Raises:
-        ValueError: For an empty data set, or outputs that do not match the targets.
+        ValueError: If the data, the model and the loss do not fit together.
         FloatingPointError: If the loss becomes NaN or infinite.
     """
     return fit_many(
@@ -101,67 +110,154 @@ def fit(
 def fit_many(
     models: Sequence[nn.Module],
     train_set: Dataset[Any],
-    val_set: Dataset[Any],
+    val_set: Dataset[Any] | None = None,
     *,
     epochs: int = 50,
     batch_size: int = 64,
     optimizer: str = "adam",
     lr: float = 1e-3,
     weight_decay: float = 0.0,
-    loss_fn: _Loss | None = None,
+    loss_fn: Loss | None = None,
     augment: Callable[[Tensor], Tensor] | None = None,
     seed: int = 0,
 ) -> list[History]:
-    """Train independent models of one architecture together, with ``torch.func``.
+    """Train independent models of one architecture, as :func:`fit` would in turn.
 
-    The other arguments are those of :func:`fit`. Model ``i`` gets the batches that
-    ``fit`` would give it with ``seed + i``. All run the first model's ``forward``,
-    so they may differ only in their parameters and buffers.
+    Model ``i`` gets ``seed + i``, and the other arguments are those of ``fit``.
+    Small networks of ``nn.Linear`` layers and activations are trained side by side,
+    which is faster. Large batches, dropout, ``augment``, a transform, or a loss that
+    is not from ``torch.nn`` rule that out.
     """
     require_count("The number of models", len(models))
     require_count("epochs", epochs)
     require_count("batch_size", batch_size)
+    require_seed(seed)
     require_choice("optimizer", optimizer, _OPTIMIZERS)
+    require_independent(models)
+    sets = {"train_set": train_set}
+    if val_set is not None:
+        sets["val_set"] = val_set
+    for name, data in sets.items():
+        require_dataset(name, data)
 
-    stack = Stack(models)
-    # A fused optimizer updates each tensor in one pass instead of ten.
-    stepper = _OPTIMIZERS[optimizer](
-        stack.parameters(), lr=lr, weight_decay=weight_decay, fused=True
+    loss_fn = default_loss if loss_fn is None else loss_fn
+    run = _Run(
+        sets, epochs, int(batch_size), optimizer, lr, weight_decay, loss_fn, augment
     )
-    shufflers = [torch.Generator().manual_seed(seed + i) for i in range(len(models))]
-    histories = [History() for _ in models]
+    size = stack_size(models, batch_size) if run.is_fixed() else 1
+    return [
+        history
+        for i in range(0, len(models), size)
+        for history in run.train(list(models)[i : i + size], int(seed) + i)
+    ]
 
-    with torch.random.fork_rng(devices=[]):
-        torch.default_generator.manual_seed(seed)
-        for epoch in _with_progress(range(1, epochs + 1)):
-            X, y = as_tensors("train_set", train_set)
-            validation = as_tensors("val_set", val_set)
-            if epoch == 1:
-                _require_usable("train_set", models[0], X, y, loss_fn)
-                _require_usable("val_set", models[0], *validation, loss_fn)
 
-            inputs = X if augment is None else augment(X.clone())
-            orders = [torch.randperm(len(y), generator=g) for g in shufflers]
-            stack.train()
-            for rows in torch.stack(orders).split(batch_size, dim=1):
-                stepper.zero_grad()
-                rows = rows.flatten()
-                outputs = stack(inputs.index_select(0, rows))
-                # The mean over all models' batches, times their number, is the sum
-                # of their losses: each model gets the gradient it would get alone.
-                (len(models) * _loss(outputs, y[rows], loss_fn)).backward()
-                stepper.step()
-            stack.copy_back()
+@dataclass
+class _Run:
+    sets: dict[str, Dataset[Any]]
+    epochs: int
+    batch_size: int
+    optimizer: str
+    lr: float
+    weight_decay: float
+    loss_fn: Loss
+    augment: Callable[[Tensor], Tensor] | None
 
-            for model, history in zip(models, histories, strict=True):
-                _record(history, model, (X, y), validation, loss_fn)
-                if not math.isfinite(history.train_loss[-1] + history.val_loss[-1]):
-                    raise FloatingPointError(
-                        f"The loss became NaN or infinite in epoch {epoch}. Lower "
-                        f"the learning rate (lr={lr}), standardize the data, or look "
-                        "for a root or logarithm of a negative number in the model."
-                    )
-    return histories
+    def is_fixed(self) -> bool:
+        """Whether data and loss are sure to draw no random numbers and see no model."""
+        known_loss = self.loss_fn is default_loss or getattr(
+            self.loss_fn, "__module__", None
+        ) in ("torch.nn.functional", "torch.nn.modules.loss")
+        stored = all(map(stored_pair, self.sets.values()))
+        return known_loss and stored and self.augment is None
+
+    def train(self, models: Sequence[nn.Module], seed: int) -> list[History]:
+        """Train one model as it is, or several as a stack."""
+        histories = [History() for _ in models]
+        shufflers = [
+            torch.Generator().manual_seed(seed + i) for i in range(len(models))
+        ]
+        with torch.random.fork_rng(devices=[]):
+            torch.default_generator.manual_seed(seed)
+            for epoch in _with_progress(range(1, self.epochs + 1)):
+                pairs = {name: as_tensors(name, s) for name, s in self.sets.items()}
+                if epoch == 1:
+                    for model, (name, pair) in product(models, pairs.items()):
+                        require_trainable(
+                            model, name, pair, self.loss_fn, self.batch_size
+                        )
+                    network = Stack(models) if len(models) > 1 else models[0]
+                    stepper = self._stepper(network)
+
+                self._epoch(network, stepper, pairs["train_set"], shufflers)
+                if isinstance(network, Stack):
+                    network.copy_back()
+                for model, history in zip(models, histories, strict=True):
+                    self._record(history, model, list(pairs.values()))
+        return histories
+
+    def _stepper(self, network: nn.Module) -> torch.optim.Optimizer:
+        # A fused optimizer updates each tensor in one pass instead of ten. It takes
+        # parameter and gradient for dense blocks of real numbers, without checking.
+        fused = all(
+            p.is_contiguous() and p.dtype in (torch.float32, torch.float64)
+            for p in network.parameters()
+        ) and not any(getattr(m, "sparse", None) is True for m in network.modules())
+        stepper: torch.optim.Optimizer = _OPTIMIZERS[self.optimizer](
+            network.parameters(),
+            lr=self.lr,
+            weight_decay=self.weight_decay,
+            fused=fused,
+        )
+        return stepper
+
+    def _epoch(
+        self,
+        network: nn.Module,
+        stepper: torch.optim.Optimizer,
+        data: Pair,
+        shufflers: list[torch.Generator],
+    ) -> None:
+        X, y = data
+        inputs = X if self.augment is None else _augmented(X, self.augment)
+        orders = [torch.randperm(len(y), generator=g) for g in shufflers]
+        network.train()
+        for rows in torch.stack(orders).split(self.batch_size, dim=1):
+            stepper.zero_grad()
+            rows = rows.flatten()
+            outputs = network(inputs.index_select(0, rows))
+            self._summed_loss(outputs, y[rows], len(shufflers)).backward()
+            stepper.step()
+
+    def _summed_loss(self, outputs: Tensor, y: Tensor, count: int) -> Tensor:
+        """Summed over the models, so that each gets the gradient it would alone."""
+        if count == 1:
+            return self.loss_fn(outputs, y)
+        if self.loss_fn is default_loss:  # a plain mean, so one call serves all
+            return count * default_loss(outputs, y)
+        losses = map(self.loss_fn, outputs.chunk(count), y.chunk(count))
+        return torch.stack(list(losses)).sum()
+
+    @torch.no_grad()
+    def _record(self, history: History, model: nn.Module, pairs: list[Pair]) -> None:
+        results = [(_predict(model.eval(), X), y) for X, y in pairs]
+        classifies = all(scores_classes(*result) for result in results)
+        for (outputs, y), losses, accuracies in zip(
+            results,
+            (history.train_loss, history.val_loss),
+            (history.train_accuracy, history.val_accuracy),
+            strict=False,
+        ):
+            if classifies:
+                accuracies.append(int((outputs.argmax(dim=1) == y).sum()) / y.numel())
+            losses.append(self.loss_fn(outputs, y.clone()).item())
+            if not math.isfinite(losses[-1]):
+                raise FloatingPointError(
+                    f"The loss became NaN or infinite in epoch {len(losses)}, and the "
+                    "model is spoilt. Build the model anew, and then lower the "
+                    f"learning rate (lr={self.lr}), standardize the data, or look for "
+                    "a root or logarithm of a negative number in the model or loss."
+                )
 
 
 def _with_progress(epochs: range) -> Iterable[int]:
@@ -170,44 +266,21 @@ def _with_progress(epochs: range) -> Iterable[int]:
     return tqdm(epochs, unit="epoch", leave=False, file=sys.stdout)
 
 
-def _loss(outputs: Tensor, y: Tensor, loss_fn: _Loss | None) -> Tensor:
-    if not y.is_floating_point():
-        return (loss_fn or functional.cross_entropy)(outputs, y)
-    return (loss_fn or functional.mse_loss)(outputs, y)
-
-
-@torch.no_grad()
-def _require_usable(
-    name: str, model: nn.Module, X: Tensor, y: Tensor, loss_fn: _Loss | None
-) -> None:
-    if not (X.isfinite().all() and y.isfinite().all()):
-        raise ValueError(f"{name} holds NaN or infinite values. Drop those items.")
-    got, wanted = tuple(model.eval()(X[:2]).shape), tuple(y[:2].shape)
-    shapes = f"For {wanted[0]} items the model gives shape {got}, and {name} {wanted}."
-    if y.is_floating_point():
-        if got != wanted:
-            raise ValueError(
-                f"{shapes} They would broadcast into a wrong loss. Make them equal, "
-                "for example with y.unsqueeze(1). Class labels must be integers."
-            )
-    elif len(got) != 2 or len(wanted) != 1 or y.min() < 0 or y.max() >= got[1]:
+def _augmented(X: Tensor, augment: Callable[[Tensor], Tensor]) -> Tensor:
+    inputs = augment(X.clone())
+    if not isinstance(inputs, Tensor) or inputs.shape[:1] != X.shape[:1]:
+        got = tuple(inputs.shape) if isinstance(inputs, Tensor) else type(inputs)
         raise ValueError(
-            f"{shapes} Its labels run from {y.min()} to {y.max()}. Classification "
-            "needs one output per class and one label per item, counted from 0. "
-            "For regression, pass y.float()."
+            f"augment must return a tensor with one row for each of the {len(X)} "
+            f"targets, not {got}. To train on more rows, add them to train_set."
         )
+    return inputs
 
 
-@torch.no_grad()
-def _record(
-    history: History, model: nn.Module, train: Pair, val: Pair, loss_fn: _Loss | None
-) -> None:
-    model.eval()
-    for (X, y), losses, accuracies in (
-        (train, history.train_loss, history.train_accuracy),
-        (val, history.val_loss, history.val_accuracy),
-    ):
-        outputs = torch.cat([model(part) for part in X.split(_EVALUATION_ROWS)])
-        losses.append(_loss(outputs, y, loss_fn).item())
-        if not y.is_floating_point():
-            accuracies.append(int((outputs.argmax(dim=1) == y).sum()) / len(y))
+def _predict(model: nn.Module, X: Tensor) -> Any:  # noqa: ANN401
+    # Copies, because a forward may work in place.
+    parts = [model(part.clone()) for part in X.split(_EVALUATION_ROWS)]
+    if len(parts) == 1:
+        return parts[0]
+    # Other outputs, such as a tuple or a distribution, cannot be joined.
+    return torch.cat(parts) if isinstance(parts[0], Tensor) else model(X.clone())

@@ -1,5 +1,6 @@
 from copy import deepcopy
 
+import numpy as np
 import pytest
 import torch
 from torch import nn
@@ -7,12 +8,13 @@ from torch.utils.data import DataLoader, Dataset, Subset, TensorDataset
 
 from ai4mat.datasets import TensileTestDataset
 from ai4mat.models import mlp
-from ai4mat.training import fit, fit_many
+from ai4mat.training import History, fit, fit_many
 
 GENERATOR = torch.Generator().manual_seed(0)
 X = torch.randn(75, 6, generator=GENERATOR)  # ten batches of 8, the last one short
 CLASSES = TensorDataset(X, (X[:, 0] * X[:, 1] > 0).long())
 VALUES = TensorDataset(X, X[:, :2] ** 2)
+MASK = X[:, 0] > 0
 OPTIMIZERS = {
     "adam": torch.optim.Adam,
     "adamw": torch.optim.AdamW,
@@ -124,7 +126,7 @@ def test_progress_bar(monkeypatch, capsys, setting, shown):
     [
         (2, Subset(CLASSES, []), "train_set is empty"),
         (2, Subset(ItemByItem(), []), "train_set is empty"),
-        (1, TensorDataset(X, X[:, 0]), r"shape \(2, 1\).*would broadcast"),
+        (1, TensorDataset(X, X[:, 0]), r"shape \(64, 1\).*would broadcast"),
         (1, CLASSES, "one output per class"),
         (2, TensorDataset(X.log(), X[:, :2]), "holds NaN"),
         (2, DataLoader(CLASSES), "must be a Dataset, not a DataLoader"),
@@ -154,3 +156,115 @@ def test_divergence_names_the_learning_rate(count):
 def test_wrong_arguments(models, options, message):
     with pytest.raises(ValueError, match=message):
         fit_many(models, CLASSES, CLASSES, **options)
+
+
+def test_small_dense_networks_are_stacked(monkeypatch):
+    steps = []
+    monkeypatch.setattr(torch.optim.SGD, "step", lambda self: steps.append(self))
+    models = [mlp(6, [8], 2, seed=i) for i in range(3)]
+    fit_many(models, CLASSES, epochs=1, batch_size=75, optimizer="sgd")
+    assert len(steps) == 1
+
+
+def test_models_that_share_a_layer_are_refused_unless_it_is_frozen():
+    shared = nn.Linear(6, 6)
+    models = [nn.Sequential(shared, nn.Linear(6, 2)) for _ in range(2)]
+    with pytest.raises(ValueError, match="share a layer"):
+        fit_many(models, CLASSES)
+    shared.requires_grad_(False)
+    assert len(fit_many(models, CLASSES, epochs=1)) == 2
+
+
+@pytest.mark.parametrize("whole", [CLASSES, ItemByItem()], ids=["stored", "fetched"])
+@pytest.mark.parametrize(
+    "indices",
+    [MASK, MASK.numpy(), MASK.tolist(), MASK.nonzero(), torch.where(MASK), [0.5, 1.5]],
+)
+def test_a_subset_needs_row_numbers(whole, indices):
+    subset = Subset(whole, indices)
+    for data in (subset, Subset(subset, [0]), subset + CLASSES):
+        with pytest.raises(ValueError, match=r"row numbers.*torch.where\(mask\)\[0\]"):
+            fit(mlp(6, [], 2), CLASSES, data)
+
+
+@pytest.mark.parametrize("dtype", [torch.int32, torch.uint8, torch.bool])
+def test_label_types_and_numpy_integers_train_alike(dtype):
+    data = TensorDataset(X, CLASSES.tensors[1].to(dtype))
+    options = {"epochs": 2, "batch_size": 8, "seed": 3}
+    as_numpy = {name: np.int64(value) for name, value in options.items()}
+    history = fit(mlp(6, [], 2, seed=np.int64(0)), data, data, **as_numpy)
+    assert history == fit(mlp(6, [], 2), CLASSES, CLASSES, **options)
+
+
+def test_no_validation_set():
+    history = fit(mlp(6, [], 2), CLASSES, epochs=2)
+    both = fit(mlp(6, [], 2), CLASSES, CLASSES, epochs=2)
+    assert history == History(both.train_loss, [], both.train_accuracy, [])
+
+
+def test_a_model_may_return_a_distribution():
+    class Noisy(nn.Linear):
+        def forward(self, x):
+            mean, log_std = super().forward(x).unbind(dim=1)
+            return torch.distributions.Normal(mean, log_std.exp())
+
+    def loss_fn(normal, y):
+        return -normal.log_prob(y).mean()
+
+    model, many = Noisy(6, 2), X.repeat(20, 1)  # more than is evaluated at once
+    history = fit(model, TensorDataset(many, many[:, 0]), loss_fn=loss_fn, epochs=1)
+    assert history.train_loss == pytest.approx([loss_fn(model(X), X[:, 0]).item()])
+
+
+def test_counts_have_no_accuracy():
+    counts = TensorDataset(X, X[:, :1].abs().long())
+    history = fit(mlp(6, [], 1), counts, counts, loss_fn=nn.PoissonNLLLoss(), epochs=1)
+    assert history.val_loss and history.train_accuracy == history.val_accuracy == []
+
+
+@pytest.mark.parametrize(
+    "loss_fn",
+    [
+        nn.MSELoss(),
+        nn.PoissonNLLLoss(),
+        lambda outputs, y: ((outputs - y) ** 2).mean(),
+        lambda outputs, y: (outputs.exp() - y * outputs).mean(),
+    ],
+)
+def test_a_loss_that_broadcasts_is_refused(loss_fn):
+    with pytest.raises(ValueError, match="would broadcast"):
+        fit(mlp(6, [], 1), TensorDataset(X, X[:, 0]), loss_fn=loss_fn)
+
+
+@pytest.mark.parametrize(
+    ("layers", "options", "message"),
+    [
+        ([], {"train_set": TensorDataset(X.double(), X)}, r"float64.*X.float\(\)"),
+        ([], {"train_set": TensorDataset(X[:, :3], X)}, r"shape \(64, 3\)"),
+        ([], {"augment": lambda x: torch.cat([x, -x])}, "each of the 75 targets"),
+        ([], {"augment": lambda x: None}, "must return a tensor"),
+        ([], {"loss_fn": nn.BCEWithLogitsLoss()}, r"outputs' shape.*y.float\(\)"),
+        ([], {"loss_fn": nn.CrossEntropyLoss(reduction="none")}, "one differentiable"),
+        ([], {"seed": 0.5}, "seed must be a whole number"),
+        ([nn.BatchNorm1d(2)], {"batch_size": 37}, "BatchNorm.*another batch_size"),
+    ],
+)
+def test_a_refusal_gives_advice_and_leaves_the_model(layers, options, message):
+    model = nn.Sequential(nn.Linear(6, 2), *layers)
+    before = deepcopy(model.state_dict())
+    with pytest.raises(ValueError, match=message):
+        fit(model, **{"train_set": CLASSES} | options)
+    torch.testing.assert_close(model.state_dict(), before, rtol=0, atol=0)
+
+
+def test_a_model_on_another_device_is_refused():
+    with pytest.raises(ValueError, match=r"on 'meta'. Call model.cpu\(\)"):
+        fit(mlp(6, [], 2).to("meta"), CLASSES)
+
+
+def test_a_diverged_model_must_be_built_anew():
+    model = mlp(6, [8], 2)
+    with pytest.raises(FloatingPointError, match="Build the model anew"):
+        fit(model, VALUES, optimizer="sgd", lr=1000, batch_size=4)
+    with pytest.raises(ValueError, match="diverged. Build the model anew"):
+        fit(model, VALUES, optimizer="sgd", lr=0.001)

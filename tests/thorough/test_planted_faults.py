@@ -103,8 +103,8 @@ IN_THE_PACKAGE = {
     "the helper ignores weight decay": (
         WEEK7,
         "training.py",
-        "weight_decay=weight_decay, fused",
-        "fused",
+        "weight_decay=self.weight_decay,",
+        "",
         "At 0.01 the training loss",
     ),
 }
