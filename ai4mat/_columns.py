@@ -1,16 +1,19 @@
-"""Turn a column of lab data into a tensor, or say what is wrong with it."""
+"""Turn a column of lab data into numbers, or say what is wrong with it."""
+
+from typing import Any
 
 import numpy as np
 import pandas as pd
-import torch
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 from torch import Tensor
 
+Column = NDArray[np.float64]
 
-def numeric_column(name: str, values: ArrayLike) -> Tensor:
+
+def numeric_column(name: str, values: ArrayLike) -> Column:
     if isinstance(values, Tensor):
         values = values.detach().tolist()
-    cells = np.asarray(values, dtype=object)
+    cells = np.ma.asarray(values, dtype=object)
     if cells.ndim == 2 and cells.shape[1] == 1:
         cells = cells[:, 0]
     if cells.ndim != 1 or len(cells) == 0:
@@ -18,29 +21,72 @@ def numeric_column(name: str, values: ArrayLike) -> Tensor:
             f"{name} must be one column of numbers, but its shape is {cells.shape}."
         )
 
-    empty = np.flatnonzero(pd.isna(cells))
-    if len(empty):
+    masked = np.flatnonzero(np.ma.getmaskarray(cells))
+    if len(masked):
         raise ValueError(
-            f"{name} has {len(empty)} empty cell(s), the first at position {empty[0]}. "
-            "Drop those rows from both columns: table.dropna(subset=[...])."
+            f"{name} has {len(masked)} masked value(s), the first at position "
+            f"{masked[0]}. Drop those rows from both columns."
         )
-
-    text = [cell for cell in cells if isinstance(cell, str)]
+    empty = pd.isna(cells.data)
+    text = {
+        i: cell
+        for i, cell in enumerate(cells.data)
+        if not empty[i] and (isinstance(cell, str) or not _is_number(cell))
+    }
     if text:
-        # One stray word turns a whole column into text, so show that word.
-        words = np.flatnonzero(pd.isna(pd.to_numeric(text, errors="coerce")))
-        example = text[words[0] if len(words) else 0]
+        raise ValueError(f"{name} holds text, such as {_blame(text, len(cells))}")
+    if empty.any():
         raise ValueError(
-            f"{name} holds text, such as {example!r}, where numbers belong. Give "
-            "pandas.read_csv decimal=',' for decimal commas, skiprows=... for title "
-            "or unit rows, and na_values=... for a mark that means 'no reading'."
+            f"{name} has {empty.sum()} empty cell(s), the first at position "
+            f"{empty.argmax()}. Drop those rows from both columns: "
+            "table = table.dropna(subset=[...])."
         )
 
-    column = torch.tensor(cells.astype(float), dtype=torch.float32)
-    if column.isinf().any():
-        position = int(column.isinf().nonzero()[0])
+    column: Column = cells.data.astype(float)
+    if np.isinf(column).any():
         raise ValueError(
-            f"{name} is infinite at position {position}. "
+            f"{name} is infinite at position {np.isinf(column).argmax()}. "
             "Drop that row from both columns."
         )
     return column
+
+
+def numeric_curve(strain: ArrayLike, stress: ArrayLike) -> tuple[Column, Column]:
+    e, s = numeric_column("strain", strain), numeric_column("stress", stress)
+    if len(e) != len(s):
+        raise ValueError(
+            f"strain has {len(e)} values and stress has {len(s)}. "
+            "Select the same rows of both columns."
+        )
+    return e, s
+
+
+def _is_number(cell: Any) -> bool:  # noqa: ANN401
+    try:
+        float(cell)
+    except (TypeError, ValueError):
+        return False
+    return True
+
+
+def _blame(text: dict[int, object], rows: int) -> str:
+    """The cell at fault, and its cure. One word turns a whole column into text."""
+    marks = str.maketrans("", "", ".,' \N{NO-BREAK SPACE}\N{NARROW NO-BREAK SPACE}")
+    words = [
+        i for i, cell in text.items() if not _is_number(str(cell).translate(marks))
+    ]
+    foreign = [i for i, cell in text.items() if not _is_number(cell)]
+    first = (words or foreign or list(text))[0]
+    if not words and foreign:
+        cure = "Set decimal=',' for decimal commas, or thousands=... for digit groups."
+    elif not words:
+        cure = "Set decimal='.' for decimal points, or convert it with .astype(float)."
+    elif len(words) > max(rows / 2, 3):
+        cure = "Choose a column of bare numbers, or check sep=..., the separator."
+    elif first == 0:
+        cure = "If that is a row of units, add its line number to skiprows=[...]."
+    else:
+        cure = f"If it means 'no reading', set na_values=[{text[first]!r}]."
+        if rows - first <= 20:
+            cure += f" If it starts a footer, set nrows={first}."
+    return f"{text[first]!r} at position {first}, where numbers belong. {cure}"

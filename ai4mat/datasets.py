@@ -11,7 +11,7 @@ from torch import Tensor
 from torch.utils.data import Dataset
 
 from ai4mat._arguments import require_choice
-from ai4mat._columns import numeric_column
+from ai4mat._columns import numeric_curve
 
 __all__ = ["IsingDataset", "TensileTestDataset"]
 
@@ -111,15 +111,10 @@ class TensileTestDataset(_TensorPairs):
             target_transform: As in the constructor.
 
         Raises:
-            ValueError: For text, empty cells or unequal lengths.
+            ValueError: For text, empty or masked cells, or unequal lengths.
         """
         require_choice("stress_unit", stress_unit, _UNITS_PER_KSI)
-        X, y = numeric_column("strain", strain), numeric_column("stress", stress)
-        if len(X) != len(y):
-            raise ValueError(
-                f"strain has {len(X)} values and stress has {len(y)}. "
-                "Select the same rows of both columns."
-            )
+        X, y = (torch.tensor(c).float() for c in numeric_curve(strain, stress))
         curve = cls.__new__(cls)
         _TensorPairs.__init__(curve, X.unsqueeze(1), y, transform, target_transform)
         curve.temperature, curve.stress_unit = None, stress_unit

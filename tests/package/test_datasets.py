@@ -106,6 +106,17 @@ def test_from_arrays_names_the_cause_and_the_fix(export, message):
         TensileTestDataset.from_arrays(table["e"], table["s"])
 
 
+def test_from_arrays_keeps_nothing_that_a_mask_hides():
+    with pytest.raises(ValueError, match="stress has 1 masked.*position 1"):
+        TensileTestDataset.from_arrays([1, 2], np.ma.masked_equal([3, 9999], 9999))
+
+
+def test_from_arrays_blames_the_word_and_not_a_number():
+    table = pd.read_csv(io.StringIO("e;s\n0,1;2\n---;3\n"), sep=";", decimal=",")
+    with pytest.raises(ValueError, match="'---' at position 1.*na_values"):
+        TensileTestDataset.from_arrays(table["e"], table["s"])
+
+
 def test_from_arrays_refuses_unequal_lengths():
     with pytest.raises(ValueError, match="strain has 2 values and stress has 1"):
         TensileTestDataset.from_arrays([1, 2], [3])

@@ -1,0 +1,142 @@
+"""Refuse a tensile test on which the offset method would give a wrong number."""
+
+import numpy as np
+
+from ai4mat._columns import Column
+from ai4mat._offset import (
+    OFFSET,
+    Line,
+    Window,
+    crossing,
+    line_above,
+    onward_rows,
+    proof_stress,
+    rows_in,
+)
+
+_NOT_A_FRACTION = (
+    "Give the strain as a fraction: divide a percentage by 100, and an extension by "
+    "the gauge length."
+)
+_SET_WINDOW = "Plot the curve, and set window=(low, high) to"
+
+
+def require_tensile_test(e: Column, s: Column) -> None:
+    peak = int(s.argmax())
+    if s[peak] <= abs(s.min()) or e.max() <= e[0] or peak == 0:
+        raise ValueError(
+            "Strain and stress do not both rise to positive values. Give the rows in "
+            "the order recorded, and change the sign of a column that runs negative."
+        )
+    # A polymer can be drawn that far, but it softens on the way and a metal does not.
+    if e.max() > 10 or (e.max() > 1 and _hardens_up_to_one(e, s)):
+        raise ValueError(
+            f"The strain reaches {e.max():.3g} at position {e.argmax()}. "
+            f"{_NOT_A_FRACTION} The strain is the first argument. If the specimen "
+            "really stretched so far, pass only the rows below a strain of 1."
+        )
+    steps = np.abs(np.diff(s[max(0, peak - 6) : peak + 1]))
+    if len(steps) > 1 and steps[-1] > max(0.03 * s[peak], 3 * steps[:-1].max()):
+        raise ValueError(
+            f"The highest stress, {s[peak]:.4g} at position {peak}, is a sudden jump "
+            f"from {s[peak - 1]:.4g}. If it is a faulty reading, drop that row."
+        )
+
+
+def _hardens_up_to_one(e: Column, s: Column) -> bool:
+    first = s[: (e > 1).argmax() + 1]
+    return bool(first[-1] > 0.97 * first.max())
+
+
+class TooFewRows(ValueError):
+    def __init__(self, finding: str) -> None:
+        super().__init__(
+            f"Too few elastic points. {finding} {_SET_WINDOW} its straight part, or "
+            "record more rows before yield."
+        )
+
+
+def require_elastic(
+    e: Column, s: Column, line: Line, window: Window, top: float
+) -> None:
+    """The line is the curve's straight part. The proof or highest stress is top."""
+    where = f"Between the stresses {window[0]:.4g} and {window[1]:.4g},"
+    start = e[: line.rows[0] + 1].argmin()
+    if line.permanent_strain(e, s)[start] > OFFSET:
+        raise TooFewRows(f"{where} the specimen has already yielded.")
+    if top / line.modulus > 0.1:
+        raise ValueError(
+            f"The elastic strain would be {top / line.modulus:.0%}, which only a "
+            f"rubber reaches, and this method does not suit one. {_NOT_A_FRACTION}"
+        )
+
+    # Noise in the strain flattens the slope by a factor of up to R².
+    if line.r_squared < 0.95 or line.margin > 0.07:
+        raise ValueError(
+            f"{where} the {len(line.rows)} rows scatter too much about a line "
+            f"(R² = {line.r_squared:.3f}, slope ± {line.margin:.1%}). {_SET_WINDOW} "
+            "all of its straight part, or drop faulty readings."
+        )
+
+    above = line_above(e, s, window, top)
+    half = line.rows[: len(line.rows) // 2 + 1]
+    first = np.polyfit(e[half], s[half], 1)[0] / line.modulus if np.ptp(e[half]) else 1
+    # Measured curves wobble. Yield is a bend that goes on above the window.
+    if first > 1.07 and (above is None or line.modulus > 1.2 * above.modulus):
+        raise ValueError(
+            f"{where} the curve bends: the first half is {first - 1:.0%} steeper than "
+            f"the whole. {_SET_WINDOW} a straight part."
+        )
+    if above and above.is_steeper(line, by=0.15):
+        raise ValueError(
+            f"{where} the curve is still growing steeper, as it does while the grips "
+            f"settle. {_SET_WINDOW} its steepest straight part."
+        )
+    below = Line.through(e, s, rows_in(s, (window[0] / 3, window[0])))
+    if below and above and line.is_steeper(below, 0.15) and line.is_steeper(above, 0.4):
+        raise ValueError(
+            f"{where} the curve is steeper than below and above: its soft start runs "
+            "into the yield, and leaves no straight part. Test with a preload."
+        )
+
+
+def require_recorded_yield(e: Column, s: Column, line: Line) -> None:
+    """The record shows where the curve meets the offset line, or that it never does."""
+    permanent = line.permanent_strain(e, s)
+    if (pair := crossing(e, s, line)) is None:
+        rows = onward_rows(e, line.rows[-1])
+        follows = permanent[rows] > -0.05 * s.max() / line.modulus
+        reached = s[rows[follows & (permanent[rows] < OFFSET)]].max(initial=0)
+        if reached < 0.9 * s.max():
+            raise ValueError(
+                f"The strain follows the load only up to a stress of {reached:.4g}, "
+                f"of {s.max():.4g}, so the yield was not recorded. Did the "
+                "extensometer slip or come off? For the modulus alone, pass only "
+                "the rows up to there."
+            )
+        return
+
+    before, after = pair
+    gap = e[after] - e[before]
+    place = f"From position {before} to {after} the strain jumps by {gap:.2g}"
+    hides_bend = gap > OFFSET / 2 and s[after] - s[before] < 0.5 * line.modulus * gap
+    if hides_bend and abs((proof_stress(e, s, line) or 0) / s[after] - 1) > 0.03:
+        raise ValueError(
+            f"{place} and the stress from {s[before]:.4g} to {s[after]:.4g}. The "
+            "proof stress lies somewhere between: too few rows were recorded at yield."
+        )
+    then = Line.through(e, s, np.arange(after, min(after + 4, len(e))))
+    sudden = then and gap > max(OFFSET / 2, 2 * np.ptp(e[then.rows]))
+    if then and sudden and then.modulus > 0.7 * line.modulus:
+        raise ValueError(
+            f"{place}, and then the curve is elastic again. The extensometer has "
+            "slipped: subtract the jump from the later strains."
+        )
+
+    on_line = (np.abs(permanent) < OFFSET / 2) & (s < s[line.rows[-1]])
+    again = after + np.flatnonzero(on_line[after:])
+    if len(again) and Line.through(e, s, again) and s[again[0] :].max() > s[after] / 2:
+        raise ValueError(
+            f"A second test seems to start at position {again[0]}. Pass the rows of "
+            "one test only."
+        )
