@@ -1,21 +1,31 @@
-"""matplotlib's HTML animation player, reduced to an accessible slider."""
+"""One picture and a range input that swaps it, with every frame drawn in advance."""
 
 import json
-import re
-from collections.abc import Callable, Sequence
+from base64 import b64encode
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from html import escape
+from io import BytesIO
 from typing import Any
 
 import matplotlib.pyplot as plt
-from matplotlib.animation import FuncAnimation
 from matplotlib.figure import Figure
 
-_STYLE = """<style>
-.animation .anim-buttons, .animation .anim-state { display: none; }
-.animation img { max-width: 100%; }
-.animation input.anim-slider { width: 70%; height: 2em; vertical-align: middle; }
-@media print { .animation .anim-controls { display: none; } }
-</style>"""
+# autocomplete: after Back, a browser would restore the thumb but not the picture.
+# data-lm-suppress-shortcuts: JupyterLab would keep the arrow keys for itself.
+_HTML = """<div class="animation">
+<img alt="Plot for the chosen {label}" src="{picture}" style="max-width: 100%">
+<label style="display: block">{label} <input type="range" min="0" max="{last}"
+ value="{start}" aria-valuetext="{title}" data-frames="{frames}" autocomplete="off"
+ data-lm-suppress-shortcuts="true"
+ style="width: 70%; height: 2em; vertical-align: middle" oninput="
+  const image = this.closest('.animation').querySelector('img');
+  this.frames ??= JSON.parse(this.dataset.frames).map(([t, p]) => [t, p ?? image.src]);
+  const [title, picture] = this.frames[this.value];
+  image.src = picture;
+  this.setAttribute('aria-valuetext', title);"></label>
+<style>@media print {{ .animation label {{ display: none !important; }} }}</style>
+</div>"""
 
 
 class Slider:
@@ -27,23 +37,39 @@ class Slider:
         label: str,
         start: int,
     ) -> None:
-        titles = [f"{label} = {value:g}" for value in values]
+        titles = [f"{label} = {_as_text(value)}" for value in values]
+        # A colour bar made beforehand serves all frames.
+        plots = [ax for ax in figure.axes if not hasattr(ax, "_colorbar")]
+        heading = figure.suptitle(titles[start], fontweight="bold")
+        pictures: dict[int, str] = {}
+        try:
+            for i in dict.fromkeys([start, *range(len(values))]):
+                for ax in plots:
+                    ax.cla()
+                with _undoing_additions(figure):
+                    draw(values[i])
+                    heading.set_text(titles[i])
+                    if i == start:  # lay out once, or the axes would jump
+                        figure.draw_without_rendering()
+                        figure.set_layout_engine("none")
+                        places = [ax.get_position(original=True) for ax in figure.axes]
+                    for ax, place in zip(figure.axes, places, strict=False):
+                        ax.set_position(place)
+                    pictures[i] = _as_png(figure)
+        finally:
+            plt.close(figure)
 
-        def draw_frame(index: int) -> list[Any]:
-            for ax in figure.axes:
-                ax.clear()
-            draw(values[index])
-            figure.suptitle(titles[index], fontweight="bold")
-            return []
-
-        # Lay out once, or the axes would jump as the slider moves.
-        draw_frame(start)
-        figure.draw_without_rendering()
-        figure.set_layout_engine("none")
-        player = FuncAnimation(figure, draw_frame, len(values), init_func=list)
         self.label = label
-        self.html = _as_slider(player.to_jshtml(), label, titles, start)
-        plt.close(figure)
+        self.html = _HTML.format(
+            label=escape(label),
+            picture=pictures.pop(start),  # the script takes this one from the image
+            last=len(values) - 1,
+            start=start,
+            title=escape(titles[start]),
+            frames=escape(
+                json.dumps([(t, pictures.get(i)) for i, t in enumerate(titles)])
+            ),
+        )
 
     def _repr_html_(self) -> str:
         return self.html
@@ -52,23 +78,30 @@ class Slider:
         return f"<figure with a slider over the {self.label}>"
 
 
-def _as_slider(player: str, label: str, titles: list[str], start: int) -> str:
-    (uid,) = re.findall(r'id="_anim_img(\w+)"', player)
-    name = escape(label)
-    # The link fetches icons from another site, for buttons that are hidden here.
-    player = re.sub(r"<link[^>]*>", "", player)
-    player = player.replace("<img ", f'<img alt="Plot for the chosen {name}" ')
-    player = player.replace(
-        '<input id="_anim_slider',
-        f'<label for="_anim_slider{uid}">{name}</label> <input id="_anim_slider',
-    )
-    # This timeout is queued after the one in which the player sets itself up.
-    script = f"""<script>setTimeout(function () {{
-  const input = document.getElementById("_anim_slider{uid}");
-  const titles = {json.dumps(titles)};
-  const announce = () => input.setAttribute("aria-valuetext", titles[input.value]);
-  input.addEventListener("input", announce);
-  anim{uid}.set_frame({start});
-  announce();
-}}, 0);</script>"""
-    return player + _STYLE + script
+def _as_text(value: object) -> str:
+    try:
+        return f"{value:g}"
+    except (TypeError, ValueError):
+        return str(value)
+
+
+def _as_png(figure: Figure) -> str:
+    file = BytesIO()
+    with plt.rc_context({"savefig.bbox": "standard"}):  # one size for all frames
+        figure.savefig(file, format="png")
+    return f"data:image/png;base64,{b64encode(file.getvalue()).decode()}"
+
+
+@contextmanager
+def _undoing_additions(figure: Figure) -> Iterator[None]:
+    """Remove a frame's own colour bars, twin axes, legends and texts afterwards."""
+    before = figure.get_children()
+    locators: dict[Any, Any] = {ax: ax.get_axes_locator() for ax in figure.axes}
+    yield
+    reused = (figure.get_supxlabel(), figure.get_supylabel())
+    texts = [text for text in figure.texts if text.get_text() not in reused]
+    for part in (*figure.axes, *figure.legends, *texts):
+        if part not in before:
+            part.remove()
+    for ax, locator in locators.items():
+        ax.set_axes_locator(locator)

@@ -91,12 +91,13 @@ def slider(
     Every frame is drawn now, so the slider needs no running Python.
 
     Args:
-        figure: Its axes are cleared before each frame.
+        figure: Its axes are cleared before each frame. A colour bar may be made
+            beforehand, or in ``draw``.
         draw: Draws the frame for one value on the figure's axes.
-        values: The numbers that the slider steps through.
+        values: The numbers or names that the slider steps through.
         label: What the values are, such as ``"learning rate"``.
         start: The index of the value that shows first.
     """
     if not 0 <= start < len(values):
         raise ValueError(f"start must index the {len(values)} values, not be {start}.")
-    return Slider(figure, draw, values, label, start)
+    return Slider(figure, draw, list(values), label, start)

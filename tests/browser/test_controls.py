@@ -1,8 +1,10 @@
 """What a reader clicks, types and prints."""
 
+import matplotlib.pyplot as plt
 import pytest
 from playwright.sync_api import expect
 
+from ai4mat import plots
 from tools.lecture import load_all
 from tools.project import LECTURES, Address
 
@@ -31,6 +33,33 @@ def test_slider_moves_by_keyboard_and_mouse_and_prints_still(visit, name):
     page.emulate_media(media="print")
     expect(image).to_be_visible()
     expect(slider).to_be_hidden()
+
+
+def test_thumb_and_picture_agree_after_going_back(browser, html):
+    page = browser.new_page()
+    page.goto((html / "lectures" / f"{WITH_SLIDER[0]}.html").as_uri())
+    slider, image = page.get_by_role("slider"), page.locator(".animation img")
+    pictures = {slider.input_value(): image.get_attribute("src")}
+    slider.press("End")
+    pictures[slider.input_value()] = image.get_attribute("src")
+    page.locator("article a[href*='glossary.html']").first.click()
+    page.wait_for_url("**/glossary.html*")
+    page.go_back()
+    page.wait_for_timeout(300)  # forms are restored after the load
+    assert len(pictures) == 2
+    assert image.get_attribute("src") == pictures[slider.input_value()]
+    page.close()
+
+
+def test_slider_shows_any_label_and_value_as_text(browser):
+    label, values = "</script> <hkl> \"a\" & 'b'", ["<b>one", '"two"']
+    figure, ax = plt.subplots()
+    page = browser.new_page()
+    page.set_content(plots.slider(figure, ax.set_title, values, label=label).html)
+    slider = page.get_by_role("slider", name=label)
+    slider.press("ArrowRight")
+    expect(slider).to_have_attribute("aria-valuetext", f'{label} = "two"')
+    page.close()
 
 
 @pytest.mark.parametrize("name", WITH_SOLUTIONS)

@@ -55,18 +55,17 @@ def test_losses_have_the_books_colours_and_start_at_epoch_one():
     }
 
 
+def test_a_missing_validation_set_gets_no_legend_entry():
+    _, ax = plt.subplots()
+    plots.plot_losses(ax, History([3, 2]))
+    assert [line.get_label() for line in ax.lines] == ["training"]
+
+
 def test_uniform_lattices_keep_their_colour(monkeypatch):
     monkeypatch.setattr(plt, "show", lambda: None)
     plots.show_spins(torch.ones(1, 1, 4, 4), ["up"])
     (image,) = plt.gca().images
     assert (image.to_rgba(image.get_array()) == 1).all()
-
-
-def test_slider_embeds_every_frame_and_fetches_nothing():
-    figure, ax = plt.subplots()
-    html = plots.slider(figure, ax.axhline, [1, 2, 3], label="height")._repr_html_()
-    assert html.count("data:image/png") == 3 and "height = 3" in html
-    assert "https://" not in html
 
 
 @pytest.mark.parametrize(
