@@ -11,6 +11,9 @@ parts:
       - file: lectures/week03_material_law
       - file: lectures/week07_bias_variance
       - file: lectures/week07_regularizers
+  - caption: Your own data
+    chapters:
+      - file: lectures/own_curve
   - caption: Reference
     chapters:
       - file: lectures/setup

@@ -39,7 +39,8 @@ def numeric_column(name: str, values: ArrayLike) -> Column:
         raise ValueError(
             f"{name} has {empty.sum()} empty cell(s), the first at position "
             f"{empty.argmax()}. Drop those rows from both columns: "
-            "table = table.dropna(subset=[...])."
+            "table = table.dropna(subset=[...]). But if an extensometer came off "
+            "there, keep the forces, and fill its column with .ffill()."
         )
 
     column: Column = cells.data.astype(float)
@@ -81,9 +82,9 @@ def _blame(text: dict[int, object], rows: int) -> str:
         cure = "Set decimal=',' for decimal commas, or thousands=... for digit groups."
     elif not words:
         cure = "Set decimal='.' for decimal points, or convert it with .astype(float)."
-    elif len(words) > max(rows / 2, 3):
+    elif len({text[i] for i in words}) > max(rows / 2, 3):
         cure = "Choose a column of bare numbers, or check sep=..., the separator."
-    elif first == 0:
+    elif first == 0 and len(words) < 3:
         cure = "If that is a row of units, add its line number to skiprows=[...]."
     else:
         cure = f"If it means 'no reading', set na_values=[{text[first]!r}]."

@@ -31,13 +31,15 @@ def column(table: pd.DataFrame, name: str) -> Column:
 
 
 def _advice(table: pd.DataFrame) -> str:
-    headings = "".join(map(str, table.columns))
-    if "\N{REPLACEMENT CHARACTER}" in headings:
-        return "Some letters are unreadable: set encoding='cp1252', or 'utf-16'."
     if table.shape[1] == 1:
         for separator in "\t;,":
-            if separator in headings:
+            if separator in str(table.columns[0]):
                 return f"If these are the headings in one piece, set sep={separator!r}."
+    if all(str(name).startswith("Unnamed") for name in table.columns):
+        return (
+            "If the file has headings, set encoding='utf-16', or add the empty lines "
+            "above them to skiprows=[...]."
+        )
     return (
         "If these are the headings, copy the name exactly. If they are a title or "
         "numbers, set skiprows=[...] to the lines above the headings."
