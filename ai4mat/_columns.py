@@ -35,6 +35,8 @@ def numeric_column(name: str, values: ArrayLike) -> Column:
     }
     if text:
         raise ValueError(f"{name} holds text, such as {_blame(text, len(cells))}")
+    if empty.all():
+        raise ValueError(f"{name} is empty. Choose a column that holds numbers.")
     if empty.any():
         raise ValueError(
             f"{name} has {empty.sum()} empty cell(s), the first at position "

@@ -9,6 +9,8 @@ from functools import partial
 from statistics import median
 from typing import Any
 
+import torch
+
 from tools import execute
 from tools.commands import STRICT_BUILD, python
 from tools.lecture import load, load_all
@@ -46,6 +48,19 @@ def _five_seeds(page: Page, helper: bool) -> None:
                 page["train"](build)
 
 
+def _three_large(page: Page, together: bool) -> None:
+    """With one thread, as in the build."""
+    sets, threads = (page["train_set"], page["val_set"]), torch.get_num_threads()
+    models = [page["overfit"]() for _ in range(3)]
+    torch.set_num_threads(1)
+    if together:
+        page["fit_many"](models, *sets)
+    else:
+        for seed, model in enumerate(models):
+            page["fit"](model, *sets, seed=seed)
+    torch.set_num_threads(threads)
+
+
 def _build() -> None:
     if python(*STRICT_BUILD, "-q"):
         raise BookError("The build failed, so it was not measured.")
@@ -76,6 +91,10 @@ def bench(rounds: int) -> None:
     contests: dict[str, tuple[Callable[[], None], Callable[[], None]]] = {
         "fit": (partial(_four_runs, page, True), partial(_four_runs, page, False)),
         "seeds": (partial(_five_seeds, page, True), partial(_five_seeds, page, False)),
+        "one_thread": (
+            partial(_three_large, page, True),
+            partial(_three_large, page, False),
+        ),
         "cold_build": (_cold_build, _pages_in_turn),
     }
     medians = {}

@@ -61,6 +61,11 @@ MENDED = {
         "title or numbers, set skiprows",
         (SKIP, "SKIP = [0, 1, 2, 3, 5]"),
     ),
+    "a ragged title": (
+        text(["a", "b", "c", "d", "e", "f;g", *TOP[2:], *ROWS]),
+        "ParserError",
+        (SKIP, "SKIP = [0, 1, 2, 3, 4, 5, 7]"),
+    ),
     "a title with separators": (
         text(["a;b;c", "d;e;f", "g;h;i", *TOP[2:], *ROWS]),
         "title or numbers, set skiprows",
@@ -118,6 +123,13 @@ def test_excel(tmp_path):
     rows = [line.split(";") for line in TOP] + NUMBERS
     pd.DataFrame(rows).to_excel(tmp_path / "test.xlsx", header=False, index=False)
     assert follow_the_page(tmp_path / "test.xlsx") == RIGHT
+
+
+def test_an_empty_column_is_refused(tmp_path):
+    rows = [row.split(";")[0] + ";;1" for row in ROWS]
+    (tmp_path / "test.csv").write_text(text(TOP + rows), "utf-8")
+    with pytest.raises(ValueError, match="'Extension' is empty"):
+        follow_the_page(tmp_path / "test.csv")
 
 
 def test_two_columns_of_one_name_are_refused(tmp_path):
