@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 from torch import Tensor
 
 Column = NDArray[np.float64]
+_MARKS = ".,' \N{NO-BREAK SPACE}\N{NARROW NO-BREAK SPACE}"
 
 
 def numeric_column(name: str, values: ArrayLike) -> Column:
@@ -42,7 +43,7 @@ def numeric_column(name: str, values: ArrayLike) -> Column:
             f"{name} has {empty.sum()} empty cell(s), the first at position "
             f"{empty.argmax()}. Drop those rows from both columns: "
             "table = table.dropna(subset=[...]). But if an extensometer came off "
-            "there, keep the forces, and fill its column with .ffill()."
+            "there, keep the forces: table = table.ffill() repeats its last reading."
         )
 
     column: Column = cells.data.astype(float)
@@ -72,18 +73,33 @@ def _is_number(cell: Any) -> bool:  # noqa: ANN401
     return True
 
 
+def _marks_in(cell: object) -> list[str]:
+    return list(dict.fromkeys(c for c in str(cell).strip() if c in _MARKS))
+
+
+def _cure_for_marks(marks: list[str]) -> str:
+    if not marks:
+        return "Convert it with .astype(float)."
+    if len(marks) > 1:
+        return f"Set thousands={marks[0]!r} and decimal={marks[-1]!r}."
+    if marks[0] not in ".,":
+        return f"Set thousands={marks[0]!r}."
+    return (
+        f"Set decimal={marks[0]!r} if that is the decimal mark, or "
+        f"thousands={marks[0]!r} if it groups digits."
+    )
+
+
 def _blame(text: dict[int, object], rows: int) -> str:
     """The cell at fault, and its cure. One word turns a whole column into text."""
-    marks = str.maketrans("", "", ".,' \N{NO-BREAK SPACE}\N{NARROW NO-BREAK SPACE}")
+    marks = str.maketrans("", "", _MARKS)
     words = [
         i for i, cell in text.items() if not _is_number(str(cell).translate(marks))
     ]
-    foreign = [i for i, cell in text.items() if not _is_number(cell)]
-    first = (words or foreign or list(text))[0]
-    if not words and foreign:
-        cure = "Set decimal=',' for decimal commas, or thousands=... for digit groups."
-    elif not words:
-        cure = "Set decimal='.' for decimal points, or convert it with .astype(float)."
+    first = words[0] if words else 0
+    if not words:
+        first = max(text, key=lambda i: len(_marks_in(text[i])))
+        cure = _cure_for_marks(_marks_in(text[first]))
     elif len({text[i] for i in words}) > max(rows / 2, 3):
         cure = "Choose a column of bare numbers, or check sep=..., the separator."
     elif first == 0 and len(words) < 3:

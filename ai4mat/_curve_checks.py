@@ -9,6 +9,7 @@ from ai4mat._offset import (
     Window,
     crossing,
     line_above,
+    lost_to_bend,
     onward_rows,
     proof_stress,
     rows_in,
@@ -36,7 +37,9 @@ def require_tensile_test(e: Column, s: Column) -> None:
             "really stretched so far, pass only the rows below a strain of 1."
         )
     steps = np.abs(np.diff(s[max(0, peak - 6) : peak + 1]))
-    if len(steps) > 1 and steps[-1] > max(0.03 * s[peak], 3 * steps[:-1].max()):
+    jumps = len(steps) > 1 and steps[-1] > max(0.03 * s[peak], 3 * steps[:-1].max())
+    after_fracture = s[peak - 1] < 0.5 * s[:peak].max()
+    if jumps or after_fracture:
         raise ValueError(
             f"The highest stress, {s[peak]:.4g} at position {peak}, is a sudden jump "
             f"from {s[peak - 1]:.4g}. If it is a faulty reading, drop that row."
@@ -70,7 +73,7 @@ def require_elastic(
             f"rubber reaches, and this method does not suit one. {_NOT_A_FRACTION}"
         )
 
-    # Noise in the strain flattens the slope by a factor of up to R².
+    # Noise in the stress steepens the slope by a factor of up to 1 / R².
     if line.r_squared < 0.95 or line.margin > 0.07:
         raise ValueError(
             f"{where} the {len(line.rows)} rows scatter too much about a line "
@@ -97,6 +100,11 @@ def require_elastic(
         raise ValueError(
             f"{where} the curve is steeper than below and above: its soft start runs "
             "into the yield, and leaves no straight part. Test with a preload."
+        )
+    if (lost := lost_to_bend(e, s, line, top)) > 0.07:
+        raise ValueError(
+            f"{where} the curve bends: an early yield makes the slope {lost:.0%} too "
+            f"low, or more. {_SET_WINDOW} lower stresses, or record finer strains."
         )
 
 
@@ -125,11 +133,11 @@ def require_recorded_yield(e: Column, s: Column, line: Line) -> None:
             f"{place} and the stress from {s[before]:.4g} to {s[after]:.4g}. The "
             "proof stress lies somewhere between: too few rows were recorded at yield."
         )
-    then = Line.through(e, s, np.arange(after, min(after + 4, len(e))))
-    sudden = then and gap > max(OFFSET / 2, 2 * np.ptp(e[then.rows]))
-    if then and sudden and then.modulus > 0.7 * line.modulus:
+    then = onward_rows(e, after)
+    sudden = gap > max(OFFSET / 2, 2 * np.ptp(e[after : after + 4]))
+    if sudden and s[then[e[then] < e[after] + OFFSET]].max(initial=0) > 1.04 * s[after]:
         raise ValueError(
-            f"{place}, and then the curve is elastic again. The extensometer has "
+            f"{place}, and then the stress climbs on steeply. The extensometer has "
             "slipped: subtract the jump from the later strains."
         )
 

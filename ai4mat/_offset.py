@@ -16,7 +16,10 @@ Window = tuple[float, float]
 
 @dataclass(frozen=True)
 class Line:
-    """The least-squares line through some rows."""
+    """The least-squares line through some rows, with the strain as the target.
+
+    The strain is the noisier reading, and as the input it would flatten the slope.
+    """
 
     rows: Rows
     modulus: float
@@ -31,8 +34,8 @@ class Line:
         (ee, es), (_, ss) = np.cov(e[rows], s[rows])
         if es <= 0:
             return None
-        slack = e[rows].mean() - s[rows].mean() * ee / es
-        return cls(rows, float(es / ee), float(slack), min(1.0, es**2 / (ee * ss)))
+        slack = e[rows].mean() - s[rows].mean() * es / ss
+        return cls(rows, float(ss / es), float(slack), min(1.0, es**2 / (ee * ss)))
 
     @property
     def margin(self) -> float:
@@ -61,6 +64,21 @@ def rows_in(s: Column, window: Window) -> Rows:
 def line_above(e: Column, s: Column, window: Window, top: float) -> Line | None:
     """The line from the window's end half way up to the stress top."""
     return Line.through(e, s, rows_in(s, (window[1], (window[1] + top) / 2)))
+
+
+def lost_to_bend(e: Column, s: Column, line: Line, top: float) -> float:
+    """The share of the slope that a gradual yield takes, even where noise hides it.
+
+    The permanent strain is large enough to read at 75% of the proof stress top.
+    A power law through that reading carries it down into the line's rows.
+    """
+    near = rows_in(s, (0.7 * top, 0.8 * top))
+    reading = np.median(line.permanent_strain(e, s)[near]) if len(near) else 0
+    if not 0 < reading < OFFSET or crossing(e, s, line) is None:
+        return 0.0
+    exponent = np.log(reading / OFFSET) / np.log(np.median(s[near]) / top)
+    permanent = OFFSET * (s[line.rows].clip(0, top) / top) ** exponent
+    return float(line.modulus * np.polyfit(s[line.rows], permanent, 1)[0])
 
 
 def onward_rows(e: Column, start: int) -> Rows:

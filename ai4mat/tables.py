@@ -42,5 +42,6 @@ def _advice(table: pd.DataFrame) -> str:
         )
     return (
         "If these are the headings, copy the name exactly. If they are a title or "
-        "numbers, set skiprows=[...] to the lines above the headings."
+        "numbers, set skiprows=[...] to the lines above the headings. If the file has "
+        "none, give them with names=[...]."
     )

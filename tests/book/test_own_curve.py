@@ -54,7 +54,12 @@ MENDED = {
     "decimal points": (
         PLAIN.replace(",", "."),
         "Set decimal='.'",
-        ('decimal=","', 'decimal="."'),
+        ('DECIMAL = ","', 'DECIMAL = "."'),
+    ),
+    "digit groups": (
+        text(TOP + ["0.00" + row for row in ROWS[:200]] + ROWS[200:]),
+        "Set thousands='.' and decimal=','",
+        ("index_col=False,", "index_col=False, thousands='.',"),
     ),
     "a longer title": (
         text(["Lab", "Operator", *TOP, *ROWS]),
@@ -115,12 +120,13 @@ def test_missing_readings_keep_the_tensile_strength(tmp_path):
     marked = ("index_col=False,", "index_col=False, na_values=['---'],")
     with pytest.raises(ValueError, match=r"extensometer.*ffill\(\)"):
         follow_the_page(file, marked)
-    filled = ('column(table, "Extension")', 'column(table.ffill(), "Extension")')
+    filled = ("force = 1000 *", "table = table.ffill()\nforce = 1000 *")
     assert follow_the_page(file, marked, filled) == RIGHT
 
 
-def test_excel(tmp_path):
-    rows = [line.split(";") for line in TOP] + NUMBERS
+@pytest.mark.parametrize("cells", [NUMBERS, [row.split(";") for row in ROWS]])
+def test_excel_with_numbers_or_text(tmp_path, cells):
+    rows = [line.split(";") for line in TOP] + cells
     pd.DataFrame(rows).to_excel(tmp_path / "test.xlsx", header=False, index=False)
     assert follow_the_page(tmp_path / "test.xlsx") == RIGHT
 

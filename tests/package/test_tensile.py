@@ -44,6 +44,10 @@ def with_toe(e, s):
     return e + 0.002 * np.minimum(s / 100, 1) ** 0.5, s
 
 
+def with_noise(e, s, strain_noise):
+    return e + np.random.default_rng(0).normal(0, strain_noise, len(e)), s
+
+
 def with_reading(row, strain=None, stress=None):
     e, s = E.copy(), S.copy()
     e[row] = e[row] if strain is None else strain
@@ -56,6 +60,8 @@ BRITTLE = through([(0, 0), (0.004, 280)], 200)
 SLACK = np.linspace(0, 0.003, 60, endpoint=False), np.zeros(60)
 OFF = np.full(300, -0.004), np.linspace(380, 500, 300)
 FALL = np.linspace(280, 0, 12)[1:]
+COPPER = ramberg_osgood(117_000, 60, 5, rows=20_000)
+ROUND = ramberg_osgood(3300, 54, 6, end=0.04, rows=3000)
 PLATEAU = [(0, 0), (0.0015, 300), (0.025, 300), (0.08, 420), (0.2, 480)]
 UPPER_YIELD = [(0, 0), (0.002, 400), (0.0025, 340), (0.03, 340), (0.1, 380)]
 
@@ -77,6 +83,7 @@ KNOWN = {
     "Ramberg-Osgood": (ramberg_osgood(), 193, 250),
     "soft metal": (bilinear(110_000, 40, 900, end=0.4, rows=20_000), 110, 41.8),
     "upper yield is the maximum": (through(UPPER_YIELD, 2000), 200, 340),
+    "annealed copper": (COPPER, 117, 60),
     "one wild strain": (with_reading(30, strain=0.5), 200, 352),
     "one lost stress": (with_reading(50, stress=0), 200, 352),
     "brittle": (BRITTLE, 70, None),
@@ -111,6 +118,12 @@ REFUSED = {
     "reversed": ((E[::-1], S[::-1]), "order recorded"),
     "spike": (with_reading(400, stress=9999), "position 400.*drop that row"),
     "no straight part": (ramberg_osgood(n=2.5), "the curve bends"),
+    "spike after fracture": (
+        joined((E, S), ([0.03] * 3, [90, 470, 0])),
+        "position 601.*drop that row",
+    ),
+    "noise hides an early yield": (with_noise(*COPPER, 3e-6), "an early yield"),
+    "slip in the bend": ((ROUND[0] + 0.01 * (ROUND[1] > 47), ROUND[1]), "has slipped"),
     "toe meets yield": (
         with_toe(*ramberg_osgood(n=4, rows=40_000)),
         "no straight part",
@@ -162,6 +175,11 @@ def test_right_or_refused(modulus, elastic_strain, n, rows, end, noise, slack):
     else:
         assert result.modulus == pytest.approx(modulus, rel=0.1)
         assert result.proof_stress == pytest.approx(proof, rel=0.03)
+
+
+def test_noise_in_the_strain_does_not_flatten_the_slope():
+    result = measure(*with_noise(*bilinear(rows=60_000), 3e-5))
+    assert result.modulus == pytest.approx(200_000, rel=0.01)
 
 
 @pytest.mark.parametrize("kind", [list, pd.Series, pd.DataFrame, torch.tensor])
