@@ -96,9 +96,8 @@ def _blame(text: dict[int, object], rows: int) -> str:
     words = [
         i for i, cell in text.items() if not _is_number(str(cell).translate(marks))
     ]
-    first = words[0] if words else 0
+    first = words[0] if words else max(text, key=lambda i: len(_marks_in(text[i])))
     if not words:
-        first = max(text, key=lambda i: len(_marks_in(text[i])))
         cure = _cure_for_marks(_marks_in(text[first]))
     elif len({text[i] for i in words}) > max(rows / 2, 3):
         cure = "Choose a column of bare numbers, or check sep=..., the separator."

@@ -9,8 +9,6 @@ from functools import partial
 from statistics import median
 from typing import Any
 
-import torch
-
 from tools import execute
 from tools.commands import STRICT_BUILD, python
 from tools.lecture import load, load_all
@@ -50,6 +48,7 @@ def _five_seeds(page: Page, helper: bool) -> None:
 
 def _three_large(page: Page, together: bool) -> None:
     """With one thread, as in the build."""
+    torch = page["torch"]  # an import here would slow every command's start
     sets, threads = (page["train_set"], page["val_set"]), torch.get_num_threads()
     models = [page["overfit"]() for _ in range(3)]
     torch.set_num_threads(1)
