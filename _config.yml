@@ -1,9 +1,8 @@
+# A fork changes these, and then runs: python book.py sync
 title: Mathematical Foundations of AI & ML
 author: the ai4mat contributors
 copyright: "2026"
-logo: _static/logo.svg
-
-# After a fork, change these two and run: python book.py sync
+logo: _static/logo.svg  # also the icon in the browser's tab
 repository:
   url: https://github.com/ECLIPSE-Lab/Ai4MatLectures
   branch: main
@@ -34,8 +33,11 @@ launch_buttons:
   colab_url: https://colab.research.google.com
 
 html:
-  favicon: _static/logo.svg
   use_repository_button: true
+  extra_footer: >-
+    <p>Text and figures:
+    <a href="https://creativecommons.org/licenses/by/4.0/">CC BY 4.0</a>. Code: MIT licence.
+    The data has its makers' terms.</p>
 
 sphinx:
   recursive_update: true  # without it, html_theme_options removes the Colab button
@@ -58,6 +60,3 @@ sphinx:
       default_mode: auto  # unset, the theme logs an error on every page
     html_theme_options:
       navbar_persistent: []
-      logo:
-        text: MFML
-        alt_text: ""

@@ -5,13 +5,17 @@
 import argparse
 import hashlib
 import os
+import platform
 import re
 import subprocess
 import sys
+import sysconfig
 from pathlib import Path
 
 SUPPORTED = ("3.11", "3.12", "3.13")
 SPEED_UPS = ("fit", "seeds", "one_thread", "frames", "cold_build", "prose_edit")
+# Windows allows 259 characters, of which .venv's longest file takes the rest.
+LONGEST_WINDOWS_FOLDER = 113
 ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
@@ -43,6 +47,7 @@ def parser() -> argparse.ArgumentParser:
         action="store_true",
         help="also run the lectures and store their results as the references",
     )
+    commands.add_parser("pdf", help="write the course to _build/course.pdf")
     bench = commands.add_parser("bench", help="write speed-ups to _build/bench.json")
     bench.add_argument(
         "--rounds", type=int, default=3, choices=range(1, 10), help="default: 3"
@@ -62,6 +67,37 @@ def run(*command: object) -> int:
     return subprocess.call(list(map(str, command)), cwd=ROOT, env=environment)
 
 
+def long_paths_allowed() -> bool:
+    if sys.platform != "win32":
+        return True
+    import ctypes
+
+    ask = getattr(ctypes.windll.ntdll, "RtlAreLongPathsEnabled", None)
+    if ask:
+        ask.restype = ctypes.c_ubyte
+    return bool(ask and ask())
+
+
+def obstacle() -> str:
+    """Why PyTorch cannot be installed here, if it cannot."""
+    if platform.system() == "Darwin" and platform.machine() != "arm64":
+        return (
+            "PyTorch no longer supports Intel Macs. If this Mac has Apple silicon, "
+            "then this Python was made for Intel: install one for Apple silicon."
+        )
+    if platform.system() == "Darwin" and int(platform.mac_ver()[0].split(".")[0]) < 14:
+        return "PyTorch needs macOS 14 or later."
+    if platform.system() == "Windows" and sysconfig.get_platform() != "win-amd64":
+        return "On Windows, PyTorch needs the 64-bit Python for x86 (AMD64)."
+    if len(str(ROOT)) > LONGEST_WINDOWS_FOLDER and not long_paths_allowed():
+        return (
+            f"This folder's path has {len(str(ROOT))} characters, and PyTorch's files "
+            f"fit into Windows' limit only up to {LONGEST_WINDOWS_FOLDER}. Move the "
+            "folder to a shorter path, such as C:\\course, or turn on long paths."
+        )
+    return ""
+
+
 def install() -> None:
     requirements = (ROOT / "requirements.txt").read_bytes()
     # The folder counts too, because the editable install of ai4mat points at it.
@@ -71,6 +107,12 @@ def install() -> None:
     if not broken and INSTALLED.exists() and INSTALLED.read_bytes() == wanted:
         return
 
+    cause = obstacle()
+    if cause:
+        sys.exit(
+            f"Nothing was installed. {cause}\nYou can also run the lectures in Colab: "
+            "upload a notebook from lectures/, or use its badge on the course's site."
+        )
     print("Installing the requirements into .venv. This takes minutes.", flush=True)
     if broken:
         if Path(sys.prefix).resolve() == VENV:

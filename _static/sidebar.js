@@ -5,3 +5,8 @@ addEventListener("DOMContentLoaded", () => {
     arrow.setAttribute("aria-label", `Pages under ${title}`);
   }
 });
+
+// On a phone, the contents would stay open over the heading that was chosen.
+addEventListener("click", (event) => {
+  event.target.closest("dialog a[href^='#']")?.closest("dialog").close();
+});

@@ -27,6 +27,10 @@ def mlp(
         outputs: The count of classes, or of values to predict.
         dropout: If above 0, the probability of an ``nn.Dropout`` after each ReLU.
         seed: Fixes the initial weights. Your own random state is left alone.
+
+    Returns:
+        An untrained ``nn.Sequential``. Its last layer has no activation, so a
+        classifier gives logits.
     """
     if not isinstance(hidden, Sequence):
         raise ValueError(f"hidden must be a list such as [64] or [], not {hidden!r}.")

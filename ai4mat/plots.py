@@ -138,6 +138,9 @@ def slider(
         values: The numbers or names that the slider steps through.
         label: What the values are, such as ``"learning rate"``.
         start: The index of the value that shows first.
+
+    Returns:
+        An object that a notebook shows as the picture and its slider.
     """
     if not 0 <= start < len(values):
         raise ValueError(f"start must index the {len(values)} values, not be {start}.")

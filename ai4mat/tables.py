@@ -18,6 +18,9 @@ def column(table: pd.DataFrame, name: str, *, gaps: bool = False) -> Column:
         name: The column's heading.
         gaps: If True, an empty cell gives NaN and is no error.
 
+    Returns:
+        An array of ``float64``, with one entry for each row.
+
     Raises:
         ValueError: If the column is missing, or holds anything but finite numbers.
             The message names the argument of the pandas call to change.
@@ -32,6 +35,9 @@ def labels(table: pd.DataFrame, name: str, *, gaps: bool = False) -> list[str]:
         table: From ``pandas.read_csv`` or ``pandas.read_excel``.
         name: The column's heading.
         gaps: If True, an empty cell gives ``""`` and is no error.
+
+    Returns:
+        A list of strings, with one for each row.
 
     Raises:
         ValueError: If the column is missing, or if two of its names differ only in

@@ -123,6 +123,9 @@ def measure(
         window: The lowest and highest stress of the straight part, to choose it
             yourself.
 
+    Returns:
+        A :class:`Measurement`, in the unit of ``stress``.
+
     Raises:
         ValueError: If the rows cannot give these numbers: too few, noisy or bent
             elastic points, a strain in percent, a faulty reading, or a yield that was

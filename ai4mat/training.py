@@ -96,6 +96,9 @@ def fit(
         every_epoch: If False, measure only after the last epoch. That is faster, and
             enough if you need no learning curve.
 
+    Returns:
+        A :class:`History` of the losses and, for a classifier, the accuracies.
+
     Raises:
         ValueError: If the data, the model and the loss do not fit together.
         FloatingPointError: If the loss becomes NaN or infinite.
@@ -137,6 +140,9 @@ def fit_many(
     Small networks of ``nn.Linear`` layers and activations are trained side by side,
     which is faster. Large batches, dropout, ``augment``, a transform, or a loss that
     is not from ``torch.nn`` rule that out.
+
+    Returns:
+        A list with one :class:`History` for each model, in the models' order.
     """
     require_count("The number of models", len(models))
     require_count("epochs", epochs)

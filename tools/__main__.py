@@ -23,6 +23,10 @@ def main() -> int:
             try_seeds(options.pages)
         else:
             test(options.pages, options.thorough)
+    elif options.command == "pdf":
+        from tools.commands.pdf import pdf
+
+        pdf()
     elif options.command == "serve":
         from tools.commands.serve import serve
 

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 from zlib import crc32
 
+from bs4 import BeautifulSoup
 from docutils import nodes
 from nbformat import NotebookNode
 from sphinx.application import Sphinx
@@ -18,7 +19,7 @@ from sphinxcontrib.bibtex.plugin import register_plugin
 
 from tools.commands.programs import CHANGED_ONLY, ONLY_PAGES
 from tools.problems import BookError
-from tools.render import doctree, site_files
+from tools.render import doctree, frame, search, site_files, slides
 from tools.render.build_state import current
 from tools.render.directives import DIRECTIVES, Fact
 from tools.render.page import page_notebook, read_myst
@@ -28,12 +29,13 @@ from tools.source.citations import RoundBrackets, bib_files
 from tools.source.contents import Book
 from tools.source.lecture import Lecture
 
-# The notebooks' links and numbers rest on these, so _config.yml cannot change them.
+# _config.yml cannot change these. The notebooks' links and numbers rest on them.
 _FIXED = {
     "math_numfig": False,
     "bibtex_cite_id": "cite-{key}",
     "bibtex_default_style": "plain",
     "bibtex_reference_style": "author_year_round",
+    "html_copy_source": False,  # a page's source holds its solutions and checks
 }
 
 
@@ -75,6 +77,7 @@ def _prepare(app: Sphinx, config: Config) -> None:
     config.bibtex_bibfiles = bib_files()
     for name, value in _FIXED.items():
         config[name] = value
+    frame.configure(config)
     site_files.clear_if_pages_changed(app, book)
 
 
@@ -110,22 +113,35 @@ def _edit_page(app: Sphinx, tree: nodes.document) -> None:
         words = "This page has not been run. For its results: python book.py build"
         doctree.add_under_title(tree, nodes.warning("", nodes.paragraph("", words)))
     if page.code:
-        doctree.add_under_title(
-            tree, doctree.badge(current.book.address.colab(page.name))
-        )
+        doctree.add_under_title(tree, doctree.badges(page, current.book))
 
 
-def _list_citations(
-    app: Sphinx, name: str, template: str, context: dict[str, Any], *_: object
+def _edit_html(
+    app: Sphinx, document: str, template: str, context: dict[str, Any], *_: object
 ) -> None:
-    """docutils gives them a deprecated role, with which their list has no items."""
-    if body := context.get("body"):
-        context["body"] = body.replace('role="doc-biblioentry">', 'role="listitem">')
+    """The search and the slides are made from the page, so they show what it shows."""
+    frame.drop_source_button(context)
+    if document not in app.env.found_docs:
+        return
+    article = BeautifulSoup(context["body"], "html.parser")
+    frame.mend_article(article)
+    search.note_passages(app, document, article)
+    context["body"] = str(article)
+    if (page := _page(Path(document).name)) and page.has_slides:
+        slides.write_deck(app, page, article, context["favicon_url"])
 
 
 def _finish(app: Sphinx, error: Exception | None) -> None:
     if error is None and app.builder.format == "html":
         site_files.replace_downloads(app, current.book, current.read)
+        search.write_index(app, current.book)
+        slides.copy_reveal(app)
+
+
+def _refuse_single_page(app: Sphinx) -> None:
+    """That builder, behind pdfhtml, would overwrite the site's home page."""
+    if app.builder.name == "singlehtml":
+        sys.exit("For the whole course in one file, run: python book.py pdf")
 
 
 def _drop_thebe(app: Sphinx) -> None:
@@ -145,12 +161,15 @@ def setup(app: Sphinx) -> dict[str, Any]:
         app.add_directive(name, directive)
     app.add_role("fact", Fact())
     app.connect("config-inited", _prepare, priority=100)
+    app.connect("builder-inited", _refuse_single_page, priority=100)
     app.connect("builder-inited", _drop_thebe)
+    app.connect("builder-inited", search.replace_sphinx_search)
     app.connect("builder-inited", _write_only_what_is_read)
     app.connect("env-get-outdated", _outdated)
     app.connect("source-read", _note_page)
     app.connect("doctree-read", _edit_page, priority=100)  # before files are collected
     app.connect("write-started", lambda app, _: doctree.number_named_figures(app.env))
-    app.connect("html-page-context", _list_citations)
+    app.connect("html-page-context", _edit_html, priority=900)  # after the theme's
+    app.connect("html-collect-pages", search.search_page)
     app.connect("build-finished", _finish)
     return {"parallel_read_safe": False}

@@ -13,6 +13,45 @@ concurrency:
 jobs:
   build:
     runs-on: ubuntu-latest
+    timeout-minutes: 120
+    permissions:
+      contents: read
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: ./.github/actions/setup
+        with:
+          python: "3.11"
+      - name: Check that _config.yml names this repository
+        run: |
+          python -m pip install pyyaml
+          python -m tools.check_address
+      - run: python book.py test
+        env:
+          REQUIRE_BROWSER: "1"
+      - run: python book.py build
+      - uses: actions/upload-pages-artifact@v5
+        with:
+          path: _build/html
+
+  deploy:
+    needs: build
+    runs-on: ubuntu-latest
+    timeout-minutes: 15
+    permissions:
+      pages: write
+      id-token: write
+    environment:
+      name: github-pages
+      url: ${{ steps.deployment.outputs.page_url }}
+    steps:
+      - id: deployment
+        uses: actions/deploy-pages@v5
+
+  check:
+    needs: deploy
+    runs-on: ubuntu-latest
     timeout-minutes: 30
     permissions:
       contents: read
@@ -23,35 +62,7 @@ jobs:
       - uses: actions/setup-python@v6
         with:
           python-version: "3.11"
-      - name: Check that _config.yml names this repository
-        run: |
-          python -m pip install pyyaml
-          python -m tools.check_address
-      - uses: actions/cache@v4
-        with:
-          # A student notebook's run is compared exactly, so it must be this CPU's.
-          path: |
-            _build/executed/*.json
-            !_build/executed/*.student.json
-          key: executed-Linux-3.11-${{ github.sha }}
-          restore-keys: executed-Linux-3.11-
-      - run: python book.py build
-      - name: Check that the badges open current notebooks
-        run: .venv/bin/python -m pytest tests/book/test_lectures.py
-      - uses: actions/upload-pages-artifact@v4
-        with:
-          path: _build/html
-
-  deploy:
-    needs: build
-    runs-on: ubuntu-latest
-    timeout-minutes: 10
-    permissions:
-      pages: write
-      id-token: write
-    environment:
-      name: github-pages
-      url: ${{ steps.deployment.outputs.page_url }}
-    steps:
-      - id: deployment
-        uses: actions/deploy-pages@v4
+      - run: python -m pip install pyyaml beautifulsoup4
+      # GitHub's servers may show the old files for some minutes.
+      - name: Check the published pages, badges and notebook links
+        run: python -m tools.check_site || { sleep 600; python -m tools.check_site; }

@@ -20,22 +20,14 @@ jobs:
           - { os: macos-latest, python: "3.12" }
           - { os: windows-latest, python: "3.13" }
     runs-on: ${{ matrix.os }}
-    timeout-minutes: 60
+    timeout-minutes: 120
     steps:
       - uses: actions/checkout@v5
         with:
           persist-credentials: false
-      - uses: actions/setup-python@v6
+      - uses: ./.github/actions/setup
         with:
-          python-version: ${{ matrix.python }}
-      - uses: actions/cache@v4
-        with:
-          # A student notebook's run is compared exactly, so it must be this CPU's.
-          path: |
-            _build/executed/*.json
-            !_build/executed/*.student.json
-          key: executed-${{ runner.os }}-${{ matrix.python }}-${{ github.sha }}
-          restore-keys: executed-${{ runner.os }}-${{ matrix.python }}-
+          python: ${{ matrix.python }}
       - run: python book.py test
         env:
           REQUIRE_BROWSER: ${{ matrix.require-browser }}

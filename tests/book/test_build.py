@@ -1,5 +1,6 @@
 """The build is strict, never stale, and runs no more than it must."""
 
+import os
 import re
 
 import pytest
@@ -87,6 +88,15 @@ def test_a_kernel_ignores_the_shells_settings(book):
     book.python("-m", "pytest", "tests/reference", MPLBACKEND="agg")
     book.edit(SOURCE, "SIDES == 4", "SIDES == 5")
     assert "a check failed" in book.command("sync", "--accept", succeeds=False, **shell)
+
+
+@pytest.mark.skipif(os.name == "nt", reason="matplotlib has no fc-list there.")
+def test_a_slow_first_search_for_fonts_is_no_warning(book):
+    book.write("slow/fc-list", '#!/bin/sh\nsleep 6\ntouch "$0.ran"\n')
+    (book.root / "slow/fc-list").chmod(0o755)
+    book.write(SOURCE, LECTURE + CELL("import matplotlib.pyplot"))
+    assert runs(book, PATH=f"{book.root / 'slow'}{os.pathsep}{os.environ['PATH']}")
+    assert (book.root / "slow/fc-list.ran").exists()
 
 
 def test_one_run_reports_each_mistake_at_its_line_and_no_traceback(book):

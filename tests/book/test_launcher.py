@@ -50,3 +50,44 @@ def test_unsupported_python_is_told_at_once(calls, monkeypatch, version):
         old.setattr(sys, "version_info", version)
         launcher.main()
     assert not calls
+
+
+def pretend(monkeypatch, system, machine, release="", too_long_by=0):
+    monkeypatch.setattr(launcher.platform, "system", lambda: system)
+    monkeypatch.setattr(launcher.platform, "machine", lambda: machine)
+    monkeypatch.setattr(launcher.platform, "mac_ver", lambda: (release, (), machine))
+    monkeypatch.setattr(launcher.sysconfig, "get_platform", lambda: machine)
+    monkeypatch.setattr(launcher, "long_paths_allowed", lambda: not too_long_by)
+    longest = len(str(launcher.ROOT)) - too_long_by
+    monkeypatch.setattr(launcher, "LONGEST_WINDOWS_FOLDER", longest)
+
+
+@pytest.mark.parametrize(
+    ("computer", "cause"),
+    [
+        (("Darwin", "x86_64", "15.1"), "Intel Macs"),
+        (("Darwin", "arm64", "13.6"), "macOS 14"),
+        (("Windows", "win-arm64"), "64-bit Python for x86"),
+        (("Windows", "win32"), "64-bit Python for x86"),
+        (("Windows", "win-amd64", "", 1), "Move the folder"),
+    ],
+)
+def test_a_computer_without_pytorch_is_told_first(calls, monkeypatch, computer, cause):
+    pretend(monkeypatch, *computer)
+    with pytest.raises(SystemExit, match=f"(?s){cause}.*Colab"):
+        launcher.install()
+    assert not calls and not launcher.VENV.exists()
+
+
+@pytest.mark.parametrize(
+    "computer",
+    [
+        ("Darwin", "arm64", "14.0"),
+        ("Darwin", "arm64", "26.1"),
+        ("Windows", "win-amd64", "", -1),
+        ("Linux", "aarch64"),
+    ],
+)
+def test_other_computers_go_ahead(calls, monkeypatch, computer):
+    pretend(monkeypatch, *computer)
+    assert not launcher.obstacle()

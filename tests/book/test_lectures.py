@@ -8,7 +8,7 @@ import pytest
 from tools.commands.sync import leftovers
 from tools.render.notebooks import read_notebook
 from tools.render.reference import outdated, reference_file
-from tools.render.student import student_file, student_notebook
+from tools.render.student import student_file, student_notebook, lecture_cells
 from tools.review import review
 from tools.source.contents import Book
 from tools.source.lecture import EXERCISE, load
@@ -28,8 +28,10 @@ def test_student_notebook_is_current(name):
         read_notebook(student_file(name)),
         student_notebook(load(name), BOOK),
     )
-    assert stored == wanted, "Run: python book.py sync"
     nbformat.validate(stored)
+    if not load(name).uses_claims:  # its notebook may come from an earlier release
+        stored, wanted = lecture_cells(stored), lecture_cells(wanted)
+    assert stored == wanted, "Run: python book.py sync"
 
 
 @each_lecture
@@ -52,4 +54,6 @@ def test_student_notebook_shows_no_markup_check_or_solution(name):
     shown = {c.source for c in cells if not c.in_solution and c.role != "check"}
     assert not (hidden - shown) & {c.source for c in student.cells}
     exercises = {c.section for c in cells if EXERCISE.match(c.section)}
-    assert prose.count("[worked solution](") == len(exercises)
+    assert prose.count("[worked solution](") == (
+        0 if load(name).hides_solutions else len(exercises)
+    )

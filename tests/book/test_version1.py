@@ -25,8 +25,9 @@ def old(book):
     return book
 
 
-def test_its_notebooks_stay_as_they_are_and_its_template_builds(old):
-    assert old.command("sync") == ""
+def test_its_notebooks_pass_as_they_are_and_its_template_builds(old):
+    old.python("-m", "pytest", "tests/book/test_lectures.py")
+    assert "reference" not in old.command("sync")
 
     template = re.search(r"(?s)````markdown\n(.*?)````", old.read("docs/writing.md"))[1]
     old.write("lectures/week04_example.md", template)

@@ -10,10 +10,10 @@ import pytest
 from filelock import FileLock
 from playwright.sync_api import sync_playwright
 
+from tools.commands.browser import launch_browser
 from tools.commands.programs import STRICT_BUILD, python
 from tools.files import BUILD
-
-BROWSERS = ("chromium", "chromium-browser", "google-chrome")
+from tools.problems import BookError
 
 
 class QuietHandler(SimpleHTTPRequestHandler):
@@ -23,14 +23,13 @@ class QuietHandler(SimpleHTTPRequestHandler):
 
 @pytest.fixture(scope="package")
 def browser():
-    found = os.environ.get("CHROMIUM") or next(
-        filter(None, map(shutil.which, BROWSERS)), None
-    )
-    if not found:
-        stop = pytest.fail if os.environ.get("REQUIRE_BROWSER") else pytest.skip
-        stop("No Chromium on PATH or in the variable CHROMIUM for the browser tests.")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=found)
+        try:
+            started = launch_browser(playwright)
+        except BookError as error:
+            stop = pytest.fail if os.environ.get("REQUIRE_BROWSER") else pytest.skip
+            stop(str(error))
+        yield started
 
 
 @pytest.fixture(scope="package")
@@ -60,8 +59,8 @@ def visit(browser, site):
         problems.append(f"outside request: {route.request.url}")
         route.abort()
 
-    def open_page(path, width=1280, scheme="light"):
-        size = {"width": width, "height": 900}
+    def open_page(path, width=1280, scheme="light", height=900):
+        size = {"width": width, "height": height}
         page = browser.new_page(viewport=size, color_scheme=scheme)
         pages.append(page)
         page.route(lambda url: not url.startswith(site), block)

@@ -1,12 +1,14 @@
 import os
-import re
 import shutil
 import subprocess
 import sys
+from importlib.metadata import version
 
 import pytest
 
 from tools.files import ROOT
+
+BOOKS_TORCH = version("torch").partition("+")[0]
 
 
 class Environment:
@@ -32,9 +34,11 @@ class Environment:
         assert (done.returncode == 0) == succeeds, done.stdout + done.stderr
         return done.stdout if succeeds else done.stderr
 
-    def install(self, *packages):
-        """With the book's torch, which is the one that pip has at hand."""
-        torch = re.search("torch==.*", (ROOT / "requirements.txt").read_text())[0]
+    def install(self, *packages, torch=f"torch=={BOOKS_TORCH}"):
+        """By default with the book's torch, which is the one that pip has at hand."""
+        if "UV_TORCH_BACKEND" in os.environ:  # see .github/actions/setup
+            uv = ["uv", "pip", "install", "--python", self.interpreter, torch]
+            subprocess.run(uv, check=True)
         self.python("-m", "pip", "install", "--only-binary", "numpy", torch, *packages)
 
     def versions(self):

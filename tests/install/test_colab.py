@@ -1,6 +1,11 @@
 """Student notebooks, unchanged, beside Colab's versions of the libraries."""
 
+import os
+import re
+import shlex
 import subprocess
+import sys
+from importlib.metadata import version
 
 import nbformat
 import pytest
@@ -11,6 +16,7 @@ from student_numbers import (
     require_the_pages_numbers,
 )
 
+from tools.files import LECTURES
 from tools.render.setup_cells import install_cell
 from tools.render.student import student_file
 from tools.source.address import Address
@@ -21,6 +27,15 @@ COLAB = """
 numpy==2.1.3 pandas==2.2.3 matplotlib==3.10.0 ipython==7.34.0 tqdm==4.67.3
 pillow==11.3.0 scipy==1.16.3 scikit-learn==1.6.1
 """
+# With REAL_COLAB set, also these two. On Linux, pip takes gigabytes for that torch.
+COLAB_PYTHON, COLAB_TORCH = (3, 13), "torch==2.11.0"
+IS_REAL = bool(os.environ.get("REAL_COLAB"))
+INSTALLED = f"Installed ai4mat {version('ai4mat')}.\n"
+OLDER_PACKAGE = {
+    "pyproject.toml": '[project]\nname = "ai4mat"\nversion = "0.1.0"\n',
+    "ai4mat/__init__.py": "",
+    "ai4mat/datasets.py": "",
+}
 RUN_ALL = "from nbclient.cli import main; main()"
 
 
@@ -32,13 +47,28 @@ def redirect_course(environment, folder):
     }
 
 
-@pytest.fixture(scope="module")
-def preinstalled(environment, source):
-    environment.install(*COLAB.split(), "ipykernel==6.17.1", "nbclient")
+def publish(folder):
     author = ["-c", "user.name=test", "-c", "user.email=test@example.org"]
     for step in (["init", "-b", ADDRESS.branch], ["add", "."], ["commit", "-m", "."]):
-        subprocess.run(["git", *author, *step], cwd=source, check=True)
+        subprocess.run(["git", *author, *step], cwd=folder, check=True)
+
+
+@pytest.fixture(scope="module")
+def preinstalled(environment, source):
+    assert not IS_REAL or sys.version_info[:2] == COLAB_PYTHON
+    torch = {"torch": COLAB_TORCH} if IS_REAL else {}
+    environment.install(*COLAB.split(), "ipykernel==6.17.1", "nbclient", **torch)
+    publish(source)
     return environment.versions()
+
+
+@pytest.fixture
+def older_course(tmp_path):
+    (tmp_path / "ai4mat").mkdir()
+    for name, text in OLDER_PACKAGE.items():
+        (tmp_path / name).write_text(text)
+    publish(tmp_path)
+    return tmp_path
 
 
 @pytest.fixture
@@ -55,7 +85,7 @@ def new_colab(colab):
 
 def test_the_first_cell_installs_once_and_changes_no_version(new_colab, preinstalled):
     cell = install_cell(ADDRESS)
-    assert new_colab.python("-c", cell) == "Installed mdsdata.\nInstalled ai4mat.\n"
+    assert new_colab.python("-c", cell) == f"Installed mdsdata.\n{INSTALLED}"
     assert new_colab.python("-c", cell) == ""
     after = new_colab.versions()
     assert after.pop("ai4mat") and after.pop("mdsdata") and after == preinstalled
@@ -75,10 +105,35 @@ def test_run_all_passes(colab, source, name):
     unfolded = [cell for cell in cells if "cellView" not in cell.metadata]
     assert not [o for c in unfolded for o in c.outputs if o.get("name") == "stderr"]
     outputs = [cell.outputs for cell in cells]
-    require_the_pages_numbers(name, outputs, exactly=name not in VERSION_DEPENDENT)
+    exactly = name not in VERSION_DEPENDENT and not IS_REAL
+    require_the_pages_numbers(name, outputs, exactly)
 
 
 def test_a_failed_install_says_why(new_colab, tmp_path):
     redirect_course(new_colab, tmp_path / "not-pushed")
     error = new_colab.python("-c", install_cell(ADDRESS), succeeds=False)
     assert "Could not install ai4mat" in error and "not-pushed" in error
+
+
+def test_an_older_package_at_the_address_is_not_installed(new_colab, older_course):
+    redirect_course(new_colab, older_course)
+    error = new_colab.python("-c", install_cell(ADDRESS), succeeds=False)
+    assert f"not published at {ADDRESS.url}. That address holds ai4mat 0.1.0" in error
+    assert "ai4mat" not in new_colab.versions()
+
+
+def test_an_older_copy_is_upgraded_even_after_its_import(new_colab, older_course):
+    new_colab.python("-m", "pip", "install", older_course)
+    steps = ["import ai4mat.datasets", install_cell(ADDRESS)]
+    steps += ["import ai4mat.exercises", "from ai4mat.datasets import ConcreteDataset"]
+    assert new_colab.python("-c", "\n".join(steps)).endswith(INSTALLED)
+
+
+def test_the_setup_pages_own_route_changes_no_version(new_colab, source, preinstalled):
+    page = (LECTURES / "setup.md").read_text("utf-8")
+    commands = re.findall(r"^python (-m pip install .*)", page, re.M)
+    assert commands
+    for command in commands:
+        new_colab.python(*[source if a == "." else a for a in shlex.split(command)])
+    assert new_colab.versions().items() >= preinstalled.items()
+    new_colab.python("-c", "import ai4mat; ai4mat.datasets.IrisDataset()")

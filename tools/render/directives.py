@@ -3,9 +3,12 @@
 import re
 from base64 import b64decode
 from collections import defaultdict
+from collections.abc import Sequence
 from itertools import groupby
+from urllib.parse import quote
 
 from docutils import nodes
+from myst_parser.mdit_to_docutils.base import default_slugify
 from sphinx.util.docutils import SphinxDirective, SphinxRole
 
 from tools.files import BUILD, ROOT
@@ -46,6 +49,8 @@ class LectureFigure(SphinxDirective):
         (lecture,) = current.book.select([name])
         for cell, results in zip(lecture.code, current.outputs[name], strict=True):
             if cell.options.get("caption", "").startswith(words):
+                if cell.in_solution and lecture.hides_solutions:
+                    return []
                 file = FIGURES / f"{name}-{cell.line}.png"
                 file.parent.mkdir(exist_ok=True)
                 file.write_bytes(b64decode(results[-1].data["image/png"]))
@@ -67,19 +72,17 @@ class ReadingOrder(SphinxDirective):
             rows = [
                 (
                     "↳ " * (p.name in book.nested) + f"[]({p.name}.md)",
-                    *_question_and_time(p),
+                    *question_and_time(p),
                 )
                 for p in pages
             ]
             if rows := [row for row in rows if any(row[1:])]:
                 rows.insert(0, (part or "Page", "Its question", "Time"))
-                items = "".join("* - {}\n  - {}\n  - {}\n".format(*row) for row in rows)
-                options = ":header-rows: 1\n:widths: 43 43 14\n:width: 100%"
-                tables.append(f"```{{list-table}}\n{options}\n\n{items}```")
+                tables.append(_table(rows, "43 43 14"))
         return self.parse_text_to_nodes("\n\n".join(tables))
 
 
-def _question_and_time(page: Lecture) -> tuple[str, str]:
+def question_and_time(page: Lecture) -> tuple[str, str]:
     """The header's question, or else the opening's first, and the opening's time."""
     title = next((cell.section for cell in page.cells if cell.section), "")
     opening = Prose.of([c for c in page.cells if c.section == title], page.text).words
@@ -89,6 +92,38 @@ def _question_and_time(page: Lecture) -> tuple[str, str]:
     return " ".join(asked.split()), time[1].replace(" ", "\xa0") if time else ""
 
 
+class Semester(SphinxDirective):
+    """A row for each lecture that a heading of this page links to."""
+
+    def run(self) -> list[nodes.Node]:
+        self.env.note_reread()
+        (here,) = current.book.select([self.env.docname])
+        rows = [("Lecture", "What it needs from earlier ones", "To teach it")]
+        for heading in (e for e in here.markup if e.kind == "heading"):
+            for page in current.book.lectures:
+                if f"]({page.name}.md)" in heading.source:
+                    slides = (
+                        f' · <a href="../slides/{quote(page.name)}.html">slides</a>'
+                    )
+                    links = f"[plan](#{default_slugify(heading.text)})"
+                    links += slides * page.has_slides
+                    rows.append((f"[]({page.name}.md)", prerequisites(page), links))
+        return self.parse_text_to_nodes(_table(rows, "33 50 17"))
+
+
+def prerequisites(page: Lecture) -> str:
+    """The opening's sentence that starts with a bold "You need", as it is written."""
+    need = re.search(r"\*\*You need\*\*(.+?)\.(\s|$)", page.text, re.DOTALL)
+    words = " ".join(need[1].split()) if need else ""
+    return words[:1].upper() + words[1:]
+
+
+def _table(rows: Sequence[tuple[str, ...]], widths: str) -> str:
+    items = "".join("* - " + "\n  - ".join(row) + "\n" for row in rows)
+    options = f":header-rows: 1\n:widths: {widths}\n:width: 100%"
+    return f"```{{list-table}}\n{options}\n\n{items}```"
+
+
 class AllSources(SphinxDirective):
     """The items under every page's 'Sources' that cite no BibTeX entry, as written."""
 
@@ -96,7 +131,7 @@ class AllSources(SphinxDirective):
         self.env.note_reread()
         cited_in = defaultdict(list)
         for lecture in current.book.lectures:
-            for cell in lecture.cells:
+            for cell in lecture.public.cells:
                 for item in (
                     elements(cell.source) if cell.section == "## Sources" else []
                 ):
@@ -126,5 +161,6 @@ DIRECTIVES = {
     "solution-end": SolutionEnd,
     "lecture-figure": LectureFigure,
     "reading-order": ReadingOrder,
+    "semester": Semester,
     "all-sources": AllSources,
 }

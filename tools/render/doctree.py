@@ -2,6 +2,7 @@
 
 import re
 from pathlib import Path
+from urllib.parse import quote
 
 from docutils import nodes
 from sphinx import addnodes
@@ -32,11 +33,12 @@ def add_under_title(doctree: nodes.document, node: nodes.Node) -> None:
     title.parent.insert(title.parent.index(title) + 1, node)
 
 
-def badge(address: str) -> nodes.raw:
+def badges(page: Lecture, book: Book) -> nodes.raw:
+    slides = f'<a class="slides" href="../slides/{quote(page.name)}.html">Slides</a>'
     return raw_html(
-        f'<p class="colab-badge"><a href="{address}">'
+        f'<p class="colab-badge"><a href="{book.address.colab(page.name)}">'
         '<img src="../_static/colab-badge.svg" alt="Open in Colab" class="dark-light" '
-        'width="140" height="26"></a></p>'
+        f'width="140" height="26"></a>{slides * page.has_slides}</p>'
     )
 
 

@@ -14,9 +14,10 @@ from tools.source.lecture import ROLE_TAGS, Cell, Lecture
 
 
 def page_notebook(lecture: Lecture, outputs: Outputs | None) -> NotebookNode:
-    code = [cell for cell in lecture.cells if cell.block]
+    by_line = dict(zip((c.line for c in lecture.code), outputs or [], strict=False))
+    code = [cell for cell in lecture.public.cells if cell.block]
     # myst-nb reads a caption as YAML, so it gets empty cells that we fill.
-    lines = lecture.text.split("\n")
+    lines = lecture.public.text.split("\n")
     for cell in code:
         start, inside = (
             cell.line_of(),
@@ -25,7 +26,6 @@ def page_notebook(lecture: Lecture, outputs: Outputs | None) -> NotebookNode:
         lines[start : start + inside] = [""] * inside
     notebook = read_myst("\n".join(lines))
     notebook.metadata.language_info = {"name": "python", "pygments_lexer": "ipython3"}
-    by_line = dict(zip((c.line for c in lecture.code), outputs or [], strict=False))
     blanks = [cell for cell in notebook.cells if cell.cell_type == "code"]
     for blank, cell in zip(blanks, code, strict=True):
         blank.source, blank.metadata = cell.source, _display_options(cell)
@@ -56,6 +56,10 @@ def _display_options(cell: Cell) -> NotebookNode:
         }
         display = prompts | display
     tags = ["remove-cell"] if cell.role in ROLE_TAGS else cell.tags
+    if "slide" in options:  # each tag becomes a class, which deck.py reads
+        wanted = options["slide"]
+        names = wanted if isinstance(wanted, list) else [wanted]
+        tags = [*tags, *(f"slide-{name}" for name in names)]
     metadata: NotebookNode = from_dict({"tags": tags, "mystnb": display})
     return metadata
 

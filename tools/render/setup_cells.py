@@ -1,34 +1,66 @@
 """The cells with which a student notebook gets what it needs."""
 
 import json
+import tomllib
 
+from tools.files import ROOT
 from tools.source.address import Address
 
+# It looks at the package before it installs it: an address may hold an older course.
 _INSTALL = """\
-# Run this cell first. It installs what is missing and changes nothing else.
-import importlib
-import importlib.util
-import subprocess
-import sys
+# Run this cell first. It installs the course's two packages and changes no other.
+def install_course(course, branch, version):
+    import os
+    import subprocess
+    import sys
+    import tempfile
+    from importlib import invalidate_caches, metadata, util
 
-for package in ["torch", "numpy", "pandas", "matplotlib", "tqdm"]:  # Colab has these
-    if importlib.util.find_spec(package) is None:
-        raise RuntimeError(f"{package} is missing. Run: %pip install {package}")
-
-course = "{{ repository }}"
-sources = {"mdsdata": "mdsdata==0.1.5", "ai4mat": f"git+{course}@{{ branch }}"}
-for package, source in sources.items():
-    if importlib.util.find_spec(package) is None:
+    def pip(name, action, *arguments):
         # Without --no-deps, mdsdata would replace the installed numpy.
-        command = [sys.executable, "-m", "pip", "install", "--no-deps", source]
-        pip = subprocess.run(command, capture_output=True, errors="replace")
-        if pip.returncode:
+        command = [sys.executable, "-m", "pip", action, "--no-deps", *arguments]
+        env = os.environ | {"GIT_TERMINAL_PROMPT": "0"}
+        done = subprocess.run(command, capture_output=True, errors="replace", env=env)
+        if done.returncode:
             raise RuntimeError(
-                f"Could not install {package} from {source}. Check your connection, "
-                f"and that git is installed. pip said:\\n{pip.stderr}"
+                f"Could not install {name}. Check your connection, that git is "
+                f"installed, and that {course} is public. pip said:\\n{done.stderr}"
             )
-        importlib.invalidate_caches()
-        print(f"Installed {package}.")"""
+        invalidate_caches()
+
+    for name in ["torch", "numpy", "pandas", "matplotlib", "tqdm"]:  # Colab has these
+        if util.find_spec(name) is None:
+            raise RuntimeError(f"{name} is missing. Run: %pip install {name}")
+    from packaging.version import Version  # comes with matplotlib
+
+    if util.find_spec("mdsdata") is None:
+        pip("mdsdata", "install", "mdsdata==0.1.5")
+        print("Installed mdsdata.")
+    present = next(iter(metadata.distributions(name="ai4mat")), None)
+    if present and Version(present.version) >= Version(version):
+        return
+    with tempfile.TemporaryDirectory() as folder:
+        pip("ai4mat", "wheel", "--wheel-dir", folder, f"git+{course}@{branch}")
+        (wheel,) = os.listdir(folder)
+        name, found = wheel.split("-")[:2]
+        if name != "ai4mat" or Version(found) < Version(version):
+            raise RuntimeError(
+                f"This course is not published at {course}. That address holds {name} "
+                f"{found}, and this notebook needs ai4mat {version}. Ask your "
+                "instructor for the right address, and put it in this cell. Or, if you "
+                "have the course's folder, run: %pip install --no-deps ./THAT_FOLDER"
+            )
+        pip("ai4mat", "install", os.path.join(folder, wheel))
+    for name in [name for name in sys.modules if name.split(".")[0] == "ai4mat"]:
+        del sys.modules[name]  # an older copy's
+    print(f"Installed ai4mat {found}.")
+
+
+install_course(
+    course="{{ repository }}",
+    branch="{{ branch }}",
+    version="{{ version }}",
+)"""
 
 _DOWNLOAD = """\
 # Run this cell too. It downloads the lecture's files, unless they are already here.
@@ -60,4 +92,5 @@ def download_cell(address: Address, names: list[str]) -> str:
 
 
 def install_cell(address: Address) -> str:
-    return address.fill_in(_INSTALL)
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+    return address.fill_in(_INSTALL).replace("{{ version }}", project["version"])

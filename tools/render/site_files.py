@@ -16,13 +16,13 @@ from tools.source.contents import Book
 from tools.source.lecture import Lecture
 from tools.source.markup import pictures_in
 
-_FROM_PAGES = ("lectures", "_sources", "_images", "_downloads")
+_FROM_PAGES = ("lectures", "_sources", "_images", "_downloads", "slides")
 
 
 def clear_if_pages_changed(app: Sphinx, book: Book) -> None:
-    """Sphinx keeps a removed page's files, pictures and search entries."""
+    """Sphinx keeps the files and pictures of a removed page or a hidden solution."""
     output, record = Path(app.outdir), Path(app.doctreedir, f"{app.outdir.name}.pages")
-    names = "\n".join(page.name for page in book.pages)
+    names = repr([(p.name, p.hides_solutions, p.has_slides) for p in book.pages])
     if record.exists() and record.read_text("utf-8") == names:
         return
     made = [output / name for name in _FROM_PAGES]
@@ -33,14 +33,13 @@ def clear_if_pages_changed(app: Sphinx, book: Book) -> None:
     ]
     for folder in made:
         shutil.rmtree(folder, ignore_errors=True)
-    for file in (output / "searchindex.js", Path(app.doctreedir, "environment.pickle")):
-        file.unlink(missing_ok=True)
+    Path(app.doctreedir, "environment.pickle").unlink(missing_ok=True)
     write_whole(record, names)
 
 
 def copy_pictures(app: Sphinx, page: Lecture) -> None:
     """Those of <img> tags, which Sphinx passes on unread."""
-    for html in (element for element in page.markup if element.kind == "html"):
+    for html in (element for element in page.public.markup if element.kind == "html"):
         for address in (match["address"] for match in pictures_in(html.source)):
             if is_external(address) or address.startswith("../_"):
                 continue

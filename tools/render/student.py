@@ -21,6 +21,8 @@ from tools.source.lecture import EXERCISE, Cell, Lecture, syntax_tree
 _BADGE = "https://colab.research.google.com/assets/colab-badge.svg"
 # Colab and JupyterLab each have their own way to fold a cell's code.
 _FOLDED = {"cellView": "form", "jupyter": {"source_hidden": True}}
+_HELP = "If a cell fails, look up the last line of its message in"
+_SOLUTION = "Once you have tried, read the [worked solution]"
 _CAUGHT = """\
 try:  # this fails on purpose. We catch the error, so that Run all can go on.
 {}
@@ -37,6 +39,12 @@ def is_generated(file: Path) -> bool:
     notebook = read_notebook(file)
     opening = "".join(cell.source for cell in notebook.cells[:3]) if notebook else ""
     return f"/lectures/{file.name}) This notebook is also" in opening
+
+
+def lecture_cells(notebook: NotebookNode) -> list[NotebookNode]:
+    """Its cells, without the install cell and our pointers to the site."""
+    opening, _, *rest = notebook.cells
+    return [opening, *(c for c in rest if not c.source.startswith((_HELP, _SOLUTION)))]
 
 
 def student_code(lecture: Lecture) -> list[Cell]:
@@ -56,15 +64,15 @@ def student_notebook(
     links = Links(book, lecture.name, book.sources)
     markdown = PlainMarkdown(lecture, links)
     cells = []
-    for previous, cell in zip([None, *lecture.cells], lecture.cells, strict=False):
+    public = lecture.public
+    for previous, cell in zip([None, *public.cells], public.cells, strict=False):
         shown = _student_cells(cell, markdown)  # a solution's links are checked too
         exercise = EXERCISE.match(cell.section)
         if _is_given(cell):
             cells += shown
         elif cell.in_solution and exercise and previous and not previous.in_solution:
-            link = f"{page}#{make_id(exercise[1])}"
-            text = f"Once you have tried, read the [worked solution]({link})."
-            cells.append(new_markdown_cell(text))
+            link = f"{page}#{make_id(exercise[1])}-solution"
+            cells.append(new_markdown_cell(f"{_SOLUTION}({link})."))
     if links.cited:
         entries = "\n".join(f"- {entry}" for entry in sorted(links.cited.values()))
         cells.append(new_markdown_cell(f"**The works cited, in full**\n\n{entries}"))
@@ -76,9 +84,11 @@ def student_notebook(
     pointers = f"{badge} This notebook is also [a page with all its results]({page})."
     cells[0].source = f"{title}\n\n{pointers}\n{opening}"
     # A student who copies a worked solution needs its files as well.
-    if files := inputs([c for c in lecture.code if c.role not in ("check", "mistake")]):
+    if files := inputs([c for c in public.code if c.role not in ("check", "mistake")]):
         cells.insert(1, new_code_cell(download_cell(address, files)))
     cells.insert(1, new_code_cell(install_cell(address)))
+    if (setup := book.targets.get("page", "setup")) and setup.published:
+        cells.insert(2, new_markdown_cell(f"{_HELP} {links.to(setup, setup.title)}."))
     return notebook_of(cells), markdown.problems
 
 

@@ -18,7 +18,7 @@ from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernel
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_notebook, new_output
 
-from tools.files import BUILD, LECTURES, ROOT
+from tools.files import BUILD, LECTURES, ROOT, write_whole
 from tools.problems import BookError
 from tools.source.inputs import inputs
 from tools.source.lecture import Cell, Lecture, syntax_tree
@@ -41,6 +41,11 @@ __import__("builtins").print(__import__("json").dumps({
     for name, module in __import__("sys").modules.copy().items()
     if name not in get_ipython().first_modules and hasattr(module, "__dict__")
 }, indent=0))  # nbclient takes quadratic time over one long line"""
+# A first import that takes over 5 s, as on a Mac, says so on stderr. That is no warning.
+_NO_FONT_NOTICE = """\
+__import__("logging").getLogger("matplotlib.font_manager").addFilter(
+    lambda record: "building the font cache" not in record.getMessage()
+)"""
 Outputs = list[list[NotebookNode]]  # for each cell of Lecture.code
 
 interrupted = Event()
@@ -60,12 +65,15 @@ def kernel_environment() -> dict[str, str]:
         # In place of the user's own start-up scripts and plot style
         "IPYTHONDIR": str(_settings_folder()),
         "MATPLOTLIBRC": str(_settings_folder()),
+        "MPLCONFIGDIR": str(_settings_folder()),  # it warns of a read-only home
     }
 
 
 def _settings_folder() -> Path:
     folder = BUILD / "kernel"
-    folder.mkdir(parents=True, exist_ok=True)
+    start_up = folder / "profile_default" / "startup" / "fonts.py"
+    if not start_up.exists():
+        write_whole(start_up, _NO_FONT_NOTICE)
     (folder / "matplotlibrc").touch()
     return folder
 

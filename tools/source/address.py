@@ -56,5 +56,6 @@ class Address:
         )
 
     def fill_in(self, text: str) -> str:
+        text = text.replace("{{ title }}", str(read_yaml("_config.yml").get("title")))
         text = text.replace("{{ repository }}", self.url)
         return text.replace("{{ branch }}", self.branch)

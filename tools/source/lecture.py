@@ -58,6 +58,29 @@ class Lecture:
     def title(self) -> str:
         return next((e.text for e in self.markup if e.kind == "heading"), "")
 
+    @property
+    def hides_solutions(self) -> bool:
+        return self.header.get("solutions") == "hidden"
+
+    @property
+    def has_slides(self) -> bool:
+        return bool(self.code) and self.header.get("slides") is not False
+
+    @cached_property
+    def public(self) -> "Lecture":
+        """The page without hidden solutions. Every other line keeps its number."""
+        if not self.hides_solutions:
+            return self
+        lines = self.text.split("\n")
+        starts, ends = (
+            [e for e in self.markup if e.name == name and e.kind == "directive"]
+            for name in ("solution-start", "solution-end")
+        )
+        for start, end in zip(starts, ends, strict=False):
+            inside = range(start.line - 1, end.line + end.source.count("\n"))
+            lines[inside.start : inside.stop] = [""] * len(inside)
+        return parse(self.name, "\n".join(lines))
+
     @cached_property
     def uses_claims(self) -> bool:
         """Whether it calls our `claim`, and so adopts the stricter rules."""
@@ -108,6 +131,18 @@ def syntax_tree(source: str) -> ast.Module:
         return ast.parse(re.sub(r"^([ \t]*)[%!].*", r"\1pass", source, flags=re.M))
     except SyntaxError:
         return ast.parse("")
+
+
+def definitions(source: str) -> dict[str, slice]:
+    """The lines of each function and class at a cell's top level."""
+    return {
+        node.name: slice(
+            min(part.lineno for part in [node, *node.decorator_list]) - 1,
+            node.end_lineno,
+        )
+        for node in syntax_tree(source).body
+        if isinstance(node, ast.FunctionDef | ast.ClassDef)
+    }
 
 
 class _Reader:

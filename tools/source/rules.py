@@ -8,7 +8,7 @@ from textwrap import dedent
 
 from tools.problems import Problem
 from tools.source import statements
-from tools.source.lecture import EXERCISE, ROLE_TAGS, Cell, Lecture
+from tools.source.lecture import EXERCISE, ROLE_TAGS, Cell, Lecture, definitions
 from tools.source.prose import Prose
 
 TAGS = (
@@ -18,7 +18,11 @@ TAGS = (
     *("raises-exception", "skip-execution"),
     *("full-width", "margin", "output_scroll", "scroll-input", "scroll-output"),
 )
-OPTIONS = ("tags", "caption", "alt", "name", "tolerance", "mask", "hint", "mystnb")
+OPTIONS = (
+    *("tags", "caption", "alt", "name", "slide"),
+    *("tolerance", "mask", "hint", "mystnb"),
+)
+HEADER = {"solutions": ("shown", "hidden"), "slides": (True, False)}
 # Editors add these when they save a notebook.
 _EDITORS = ("id", "colab", "outputId", "executionInfo", "cellView", "jupyter")
 _EDITORS_TOO = ("editable", "deletable", "slideshow", "collapsed", "scrolled", "vscode")
@@ -38,6 +42,7 @@ _ADVICE = {
 
 def problems(lecture: Lecture) -> Iterator[Problem]:
     yield from lecture.unreadable
+    yield from _header_problems(lecture)
     if not lecture.code:
         return
     if not lecture.title:
@@ -53,6 +58,26 @@ def problems(lecture: Lecture) -> Iterator[Problem]:
     for line, message in (*_unclosed_fences(lecture), *_foreign_markup(lecture)):
         yield lecture.problem(line, message, fatal=lecture.uses_claims)
     yield from statements.problems(lecture)
+
+
+def _header_problems(lecture: Lecture) -> Iterator[Problem]:
+    """A slip here would publish the solutions without a word."""
+    for name, value in lecture.header.items():
+        line = 1 + lecture.text.count(
+            "\n", 0, max(0, lecture.text.find(f"\n{name}") + 1)
+        )
+        if name in HEADER and value not in HEADER[name]:
+            valid = " or ".join(f"'{name}: {str(v).lower()}'" for v in HEADER[name])
+            # Before the slides, an author may have noted the address of their own.
+            fatal = name == "solutions" or lecture.uses_claims
+            yield lecture.problem(line, f"write {valid}, not {value!r}.", fatal)
+        elif name not in HEADER and "solution" in str(name).lower():
+            advice = "To withhold them, write 'solutions: hidden' on a line of its own."
+            yield lecture.problem(line, f"{name!r} has no effect. {advice}")
+        elif isinstance(value, dict) and "solutions" in value:
+            yield lecture.problem(
+                line, f"'solutions' must not be indented in {name!r}."
+            )
 
 
 def _unclosed_fences(lecture: Lecture) -> Iterator[tuple[int, str]]:
@@ -97,6 +122,12 @@ def _option_problems(cell: Cell) -> Iterator[tuple[int, str]]:
             yield at(name), f"the option {name!r} needs a caption beside it."
     if "hint" in options and cell.role != "mistake":
         yield at("hint"), "only a mistake cell takes a hint."
+    slide, defined = options.get("slide", []), definitions(cell.source)
+    if not isinstance(slide, bool) and not (
+        isinstance(slide, list) and set(map(str, slide)) <= set(defined)
+    ):
+        valid = f"a list of what the cell defines: [{', '.join(defined)}]"
+        yield at("slide"), f"slide must be true, false, or {valid}."
     tolerance = str(options.get("tolerance", 0))
     if not re.fullmatch(r"\d*\.?\d+(e-\d+)?", tolerance) or float(tolerance) > 0.5:
         yield at("tolerance"), "a tolerance must be a number between 0 and 0.5."

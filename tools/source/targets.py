@@ -37,13 +37,16 @@ class Targets:
     def __init__(self, published: list[Lecture], withheld: list[Lecture]) -> None:
         self._found: dict[Key, Target] = {}
         self._numbers: dict[tuple[str, int], str] = {}
-        for page in [*published, *withheld]:
-            is_published = any(page is other for other in published)
+        shown = [page.public for page in published]
+        # What only a hidden solution holds counts as withheld.
+        hiding = [page for page in published if page.hides_solutions]
+        for page in [*shown, *hiding, *withheld]:
+            is_published = any(page is other for other in shown)
             for (kind, name), line, anchor, title, number in _targets(page):
                 target = Target(page.name, anchor, title, number, is_published)
                 self._found.setdefault((kind, name.lower()), target)
                 if target.number:
-                    self._numbers[page.name, line] = target.number
+                    self._numbers.setdefault((page.name, line), target.number)
 
     def get(self, kind: str, name: str = "") -> Target | None:
         return self._found.get((kind, name.lower()))

@@ -1,0 +1,38 @@
+"""What the theme puts around a page, and what its style sheet needs to know."""
+
+from pathlib import Path
+from typing import Any
+
+from bs4 import BeautifulSoup
+from sphinx.config import Config
+
+TEMPLATES = Path(__file__).with_name("templates")
+
+
+def configure(config: Config) -> None:
+    """The icon and the logo's words follow the logo and the title, unless given."""
+    config.templates_path = [*config.templates_path, str(TEMPLATES)]
+    config.html_favicon = config.html_favicon or config.html_logo or None
+    config.html_theme_options.setdefault(
+        "logo", {"text": config.html_title, "alt_text": ""}
+    )
+
+
+def drop_source_button(context: dict[str, Any]) -> None:
+    for group in context.get("header_buttons", []):
+        if group["label"] == "download-buttons":
+            kept = [b for b in group["buttons"] if "download-source" not in b["label"]]
+            group["buttons"] = kept
+
+
+def mend_article(article: BeautifulSoup) -> None:
+    # With the deprecated role that docutils gives them, their list has no items.
+    for citation in article.select("[role=doc-biblioentry]"):
+        citation["role"] = "listitem"
+    for section in article.select("section[id]:has(> details.solution)"):
+        section.select(":scope > details.solution")[0]["id"] = (
+            f"{section['id']}-solution"
+        )
+    for output in article.select(".cell_output pre"):
+        columns = max(map(len, output.get_text().split("\n")))
+        output["style"] = f"--columns: {columns}"

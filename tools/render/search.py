@@ -1,0 +1,74 @@
+"""The index for the search page. Sphinx's own knows pages, and this one passages."""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from bs4 import BeautifulSoup, Tag
+from sphinx.application import Sphinx
+from sphinx.search.en import SearchEnglish
+
+from tools.files import write_whole
+from tools.source.contents import Book
+
+_PASSAGES = "h1, h2, h3, h4, p, tr, dt, pre"
+# Nobody should meet an answer by chance, and the rest says nothing out of its place.
+_UNSEARCHED = (
+    "details.solution, .question + details, details.hide, .cell_output pre, "
+    ".text_html, summary, thead, .admonition-title, .colab-badge, .toctree-wrapper"
+)
+
+
+def replace_sphinx_search(app: Sphinx) -> None:
+    vars(app.builder)["search"] = False
+
+
+def search_page(app: Sphinx) -> Iterator[tuple[str, dict[str, Any], str]]:
+    yield "search", {"stemmer": SearchEnglish.js_stemmer_code}, "passage-search.html"
+
+
+def _record(app: Sphinx, document: str) -> Path:
+    return Path(app.doctreedir, f"{document}.passages.json")
+
+
+def _words(passage: Tag) -> str:
+    if passage.name == "pre":
+        return passage.get_text().strip()
+    parts = passage.select("td, th") if passage.name == "tr" else [passage]
+    text = " · ".join(part.get_text().strip() for part in parts)
+    return " ".join(text.removesuffix("#").split())
+
+
+def note_passages(app: Sphinx, document: str, article: BeautifulSoup) -> None:
+    """Give each passage an anchor, and keep it for the builds that skip this page."""
+    done = {id(inner) for part in article.select(_UNSEARCHED) for inner in _all(part)}
+    passages: list[dict[str, str]] = []
+    for passage in article.select(_PASSAGES):
+        if id(passage) in done or not (text := _words(passage)):
+            continue
+        done.update(map(id, _all(passage)))
+        if passage.name == "dt" and (meaning := passage.find_next_sibling("dd")):
+            first = meaning.find("p")
+            text += f": {_words(first)}" if first else ""
+            done.add(id(first))
+        anchor = str(passage.attrs.setdefault("id", f"passage-{len(passages)}"))
+        passages.append({"kind": passage.name, "anchor": anchor, "text": text})
+    write_whole(_record(app, document), json.dumps(passages))
+
+
+def _all(tag: Tag) -> list[Tag]:
+    return [tag, *tag.select(_PASSAGES)]
+
+
+def write_index(app: Sphinx, book: Book) -> None:
+    """As a script, because a page opened from disk may fetch nothing else."""
+    in_order = [f"lectures/{page.name}" for page in book.pages]
+    pages = {
+        app.builder.get_target_uri(name): json.loads(_record(app, name).read_bytes())
+        for name in dict.fromkeys([*in_order, *sorted(app.env.found_docs)])
+        if _record(app, name).exists()
+    }
+    index = json.dumps(pages, ensure_ascii=False, separators=(",", ":"))
+    write_whole(Path(app.outdir, "passages.js"), f"const PASSAGES = {index};")
+    write_whole(Path(app.outdir, "searchindex.js"), "")  # the theme loads it everywhere

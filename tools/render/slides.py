@@ -1,0 +1,72 @@
+"""Write a lecture's deck, with the page and the reveal.js of sphinx-revealjs."""
+
+import shutil
+from functools import cache
+from pathlib import Path
+from urllib.parse import quote, urljoin
+
+from bs4 import BeautifulSoup
+from jinja2 import Environment, FileSystemLoader, Template
+from sphinx.application import Sphinx
+from sphinx_revealjs.contexts import RevealjsPlugin, RevealjsProjectContext
+from sphinx_revealjs.themes import get_theme_path
+from sphinx_revealjs.utils import get_internal_static_path
+
+from tools.files import write_whole
+from tools.render.deck import slides_of
+from tools.render.directives import question_and_time
+from tools.render.frame import TEMPLATES
+from tools.render.links import is_external
+from tools.source.lecture import Lecture
+
+_NOTES = "revealjs/plugin/notes/notes.js"
+_REVEAL = ("revealjs/dist/reveal.js", "revealjs/dist/reveal.css", _NOTES)
+_SETTINGS = {
+    "width": 1280,
+    "height": 720,
+    "margin": 0,
+    "maxScale": 4,
+    "center": False,
+    "display": "flex",
+    "hash": True,
+    "slideNumber": "c/t",
+    "transition": "none",
+    "scrollActivationWidth": None,
+}
+
+
+@cache
+def _template() -> Template:
+    folders = [TEMPLATES, get_theme_path("revealjs-simple")]
+    return Environment(loader=FileSystemLoader(folders)).get_template("deck.html")
+
+
+def write_deck(app: Sphinx, page: Lecture, article: BeautifulSoup, icon: str) -> None:
+    """This takes the article apart."""
+    address = f"../lectures/{quote(page.name)}.html"
+    for attribute in ("href", "src"):
+        for tag in article.select(f"[{attribute}]"):
+            link = str(tag[attribute])
+            if not is_external(link) and not link.startswith("../"):
+                tag[attribute] = urljoin(address[2:], link).replace("/", "../", 1)
+    plugins = [RevealjsPlugin(f"_static/{_NOTES}", "RevealNotes")]
+    html = _template().render(
+        slides=slides_of(article),
+        title=page.title,
+        question=question_and_time(page)[0],
+        course=app.config.html_title,
+        address=address,
+        favicon_url=icon,
+        revealjs=RevealjsProjectContext(4, [], _SETTINGS, plugins),
+        pathto=lambda file, _: f"../{file}",
+        language="en",
+        encoding="utf-8",
+    )
+    write_whole(Path(app.outdir, "slides", f"{page.name}.html"), html)
+
+
+def copy_reveal(app: Sphinx) -> None:
+    for name in (*_REVEAL, "revealjs/LICENSE"):
+        target = Path(app.outdir, "_static", name)
+        target.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(get_internal_static_path() / name, target)

@@ -1,0 +1,33 @@
+document.documentElement.dataset.theme = "light"; // for the colours of code
+MathJax = {
+  chtml: { matchFontHeight: false, scale: 1.1 }, // a hidden slide cannot be measured
+  options: { ignoreHtmlClass: "highlight", processHtmlClass: "math", enableMenu: false },
+};
+
+// What is too large for its slide shrinks, so that nothing is cut off.
+function fit() {
+  const content = Reveal.getCurrentSlide().querySelector(".content");
+  const overflows = () =>
+    content.scrollHeight > content.clientHeight || content.scrollWidth > content.clientWidth;
+  content.style.fontSize = "";
+  for (let size = 98; size > 20 && overflows(); size -= 2) content.style.fontSize = `${size}%`;
+}
+
+function step(by) {
+  for (const slider of Reveal.getCurrentSlide().querySelectorAll("input[type=range]")) {
+    slider.stepUp(by);
+    slider.dispatchEvent(new Event("input"));
+  }
+}
+
+addEventListener("load", async () => {
+  Reveal.configure({ keyboard: { 38: () => step(1), 40: () => step(-1) } });
+  // With the focus on a slider, the presenter's keys would no longer turn the page.
+  addEventListener("pointerup", (event) => event.target.type === "range" && event.target.blur());
+  await MathJax.startup.promise;
+  await document.fonts.ready;
+  document.fonts.addEventListener("loadingdone", fit);
+  Reveal.on("slidechanged", fit);
+  fit();
+  document.documentElement.dataset.fitted = "";
+});
