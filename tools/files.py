@@ -1,8 +1,8 @@
 """Where the book's files are, and how to read and write them."""
 
-import os
 from pathlib import Path
 from typing import Any
+from uuid import uuid4
 
 import yaml
 
@@ -19,7 +19,7 @@ def read_yaml(name: str) -> Any:  # noqa: ANN401
 def write_whole(path: Path, text: str) -> None:
     """Replace a file in one step, so that an interruption leaves the old one."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{path.name}.{os.getpid()}.draft")
+    draft = path.with_name(f".{path.name}.{uuid4().hex[:8]}.draft")
     try:
         draft.write_bytes(text.encode())
         draft.replace(path)

@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from html import escape
-from typing import TypeVar
 
 from bs4 import BeautifulSoup, Tag
 
@@ -13,11 +12,13 @@ from tools.source.lecture import definitions
 # What fits on a slide in the type of templates/slides.css
 SHORT_CELL = 14  # lines of code that get a slide without being asked for
 LINES = 17  # of code and output together
-LIST_CHARACTERS = 560
+LIST_CHARACTERS = 620
 SENTENCE_CHARACTERS = 240
 _SENTENCE_END = re.compile(r"(?<=[.?!])\s+(?=[A-Z]|$)")
+# A blank line, but none within a method
+_BREAK_IN_CODE = re.compile(r'(?<=\n)\n+(?!\n|(?:<span class="w">)? {5})')
 _UNSEEN = ".headerlink, .colab-badge, .toctree-wrapper, details.hide"
-T = TypeVar("T")
+_Size = Callable[[str], int]
 
 
 @dataclass
@@ -106,7 +107,7 @@ def _cell(cell: Tag) -> Iterator[Slide]:
     is_whole = pre is not None and code == pre.decode_contents()
 
     slides = []
-    paragraphs = re.split(r"(?<=\n)\n+", code) if code else []
+    paragraphs = _BREAK_IN_CODE.split(code) if code else []
     for part in _in_parts(paragraphs, lambda text: text.count("\n") + 1, LINES + 1):
         lines = "\n".join(part)
         html = f'<div class="highlight cell_input"><pre>{lines}</pre></div>'
@@ -144,15 +145,22 @@ def _rows(output: Tag) -> int:
 
 
 def _list(block: Tag) -> Iterator[Slide]:
-    items, first = block.find_all("li", recursive=False), 1
-    for part in _in_parts(items, lambda i: len(i.get_text()) + 30, LIST_CHARACTERS):
-        html = f'<{block.name} start="{first}">{"".join(map(str, part))}</{block.name}>'
+    items, first = list(map(str, block.find_all("li", recursive=False))), 1
+    for part in _in_parts(items, lambda item: _length(item) + 30, LIST_CHARACTERS):
+        html = f'<{block.name} start="{first}">{"".join(part)}</{block.name}>'
         yield Slide("list", _lead_in(block, 1) + html)
         first += len(part)
 
 
-def _in_parts(items: list[T], size: Callable[[T], int], room: int) -> list[list[T]]:
-    parts: list[list[T]] = []
+def _in_parts(items: list[str], size: _Size, room: int) -> list[list[str]]:
+    """As few parts as have room, and as even ones as possible."""
+    fewest = len(_filled(items, size, room))
+    splits = (_filled(items, size, less) for less in range(room // 2, room + 1))
+    return next(parts for parts in splits if len(parts) == fewest)
+
+
+def _filled(items: list[str], size: _Size, room: int) -> list[list[str]]:
+    parts: list[list[str]] = []
     for item in items:
         if not parts or sum(map(size, [*parts[-1], item])) > room:
             parts.append([])

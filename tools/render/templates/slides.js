@@ -24,6 +24,10 @@ addEventListener("load", async () => {
   Reveal.configure({ keyboard: { 38: () => step(1), 40: () => step(-1) } });
   // With the focus on a slider, the presenter's keys would no longer turn the page.
   addEventListener("pointerup", (event) => event.target.type === "range" && event.target.blur());
+  for (const picture of document.querySelectorAll(".figure .content img")) {
+    const isTall = picture.naturalWidth < 1.5 * picture.naturalHeight;
+    picture.closest("section").classList.toggle("tall", isTall);
+  }
   await MathJax.startup.promise;
   await document.fonts.ready;
   document.fonts.addEventListener("loadingdone", fit);
