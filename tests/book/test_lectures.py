@@ -8,7 +8,7 @@ import pytest
 from tools.commands.sync import leftovers
 from tools.render.notebooks import read_notebook
 from tools.render.reference import outdated, reference_file
-from tools.render.student import student_file, student_notebook, lecture_cells
+from tools.render.student import lecture_cells, student_file, student_notebook
 from tools.review import review
 from tools.source.contents import Book
 from tools.source.lecture import EXERCISE, load

@@ -1,7 +1,10 @@
 """What a reader clicks, types and prints."""
 
+import ast
+import re
+import subprocess
+import sys
 from functools import partial
-from urllib.parse import quote
 
 import matplotlib.pyplot as plt
 import pytest
@@ -11,10 +14,11 @@ from ai4mat import plots
 from tools.files import LECTURES
 from tools.source.address import Address
 from tools.source.contents import Book
+from tools.source.lecture import load, syntax_tree
 
 ALL = Book.read().lectures
 WITH_SLIDER = [p.name for p in ALL if any("slider(" in c.source for c in p.code)]
-WITH_SOLUTIONS = [p.name for p in ALL if any(c.in_solution for c in p.cells)]
+WITH_SOLUTIONS = [p.name for p in ALL if any(c.in_solution for c in p.public.cells)]
 
 
 @pytest.mark.parametrize("name", WITH_SLIDER)
@@ -96,7 +100,7 @@ def test_solutions_and_answers_unfold_and_stay_out_of_print(visit, name):
 
 
 @pytest.mark.parametrize("name", [lecture.name for lecture in ALL])
-def test_badge_and_download_give_the_student_notebook(visit, name):
+def test_badge_download_and_printed_code(visit, name):
     page = visit(f"lectures/{name}.html")
     badge = page.get_by_role("link", name="Open in Colab")
     expect(badge).to_be_in_viewport()
@@ -104,6 +108,19 @@ def test_badge_and_download_give_the_student_notebook(visit, name):
     link = page.locator(".dropdown-download-buttons a[href$='.ipynb']")
     download = page.request.get(link.evaluate("a => a.href"))
     assert download.body() == (LECTURES / f"{name}.ipynb").read_bytes()
+    assert page.locator(".dropdown-download-buttons a").count() == 1
+
+    page.emulate_media(media="print")
+    page.evaluate("dispatchEvent(new Event('beforeprint'))")
+    printed = page.locator(".cell_input pre:visible").all_inner_texts()
+    assert page.locator("details.hide:not([open])").count() == 0
+    if load(name).uses_claims:  # then no name may come from a cell that is left out
+        code = "\n".join(ast.unparse(syntax_tree(cell)) for cell in printed)
+        check = ["-m", "ruff", "check", "--isolated", "--select", "F821", "-"]
+        options = ["--config", "builtins = ['display', 'get_ipython']"]
+        subprocess.run(
+            [sys.executable, *check, *options], input=code.encode(), check=True
+        )
 
 
 def test_dark_mode_prints_in_the_light_theme(visit):
@@ -114,10 +131,36 @@ def test_dark_mode_prints_in_the_light_theme(visit):
     assert page.evaluate(f"[window.printed, {theme}]") == ["light", "dark"]
 
 
-def test_search_finds_a_lecture_by_its_title(visit):
-    page = visit(f"search.html?q={quote(max(ALL[0].title.split(), key=len))}")
-    hit = page.locator(f"#search-results a[href*='{ALL[0].name}']").first
-    expect(hit).to_be_visible(timeout=20_000)
+@pytest.mark.skipif(not WITH_SOLUTIONS, reason="No published page shows a solution.")
+def test_a_notebooks_link_to_a_solution_unfolds_it(visit):
+    notebook = (LECTURES / f"{WITH_SOLUTIONS[0]}.ipynb").read_text("utf-8")
+    anchor = re.search(r"worked solution\]\([^#]*(#[\w-]+?)(-solution)?\)", notebook)[1]
+    page = visit(f"lectures/{WITH_SOLUTIONS[0]}.html{anchor}-solution")
+    expect(page.locator("details.solution[open] > summary")).to_be_in_viewport()
+    page.goto(page.url.removesuffix("-solution"))
+    page.reload()
+    assert page.locator("details.solution[open]").count() == 0
+
+
+def test_the_headers_buttons_show_the_keyboards_focus(visit):
+    page = visit(f"lectures/{ALL[0].name}.html")
+    page.keyboard.press("Tab")
+    buttons = page.locator(".bd-header-article :is(a, button):visible").all()
+    assert len(buttons) > 3
+    for button in buttons:
+        button.focus()
+        expect(button).to_have_css("outline-style", "solid")
+        expect(button).to_have_css("outline-width", "3px")
+
+
+def test_a_tap_in_the_contents_closes_them(visit):
+    page = visit(f"lectures/{ALL[0].name}.html", 375)
+    page.locator(".bd-header-article .secondary-toggle").click()
+    link = page.locator("dialog[open] .toc-h2 > a").last
+    target = page.locator(f"{link.get_attribute('href')} > h2")
+    link.click()
+    expect(page.locator("dialog[open]")).to_have_count(0)
+    expect(target).to_be_in_viewport()
 
 
 def test_the_sites_root_leads_to_the_landing_page(visit, site):

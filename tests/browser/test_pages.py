@@ -1,12 +1,14 @@
 """What must hold on every page."""
 
 import re
+from itertools import pairwise
 from urllib.parse import unquote, urldefrag
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 
-from tools.render.student import student_file
+from tools.check_site import broken_links
+from tools.files import ROOT
 from tools.source.contents import Book
 
 BOOK = Book.read()
@@ -31,6 +33,16 @@ TEXT_OUTSIDE_CODE = """() => {
     .forEach(node => node.remove());
   return article.textContent;
 }"""
+# A box may scroll sideways only if it shows that, and an output never.
+CUT_OFF = """() => [...document.querySelectorAll("article *, .prev-next-area *")]
+  .filter((part) => part.matches("pre, mjx-container[display], .prev-next-area a"))
+  .filter((part) => part.scrollWidth > part.clientWidth + 2
+    ? part.closest(".cell_output") || !part.matches(".more-to-the-right")
+    : part.getBoundingClientRect().right > innerWidth)
+  .map((part) => part.textContent.slice(0, 60))"""
+HEADING_SIZES = """() => ["h1", "h2", "h3"]
+  .flatMap((level) => document.querySelector(`article ${level}`) ?? [])
+  .map((heading) => parseFloat(getComputedStyle(heading).fontSize))"""
 
 
 def assert_target_exists(html, link):
@@ -77,6 +89,9 @@ def test_fits_the_screen_and_is_accessible(visit, name, width, scheme):
     page.evaluate(UNFOLD)
     page.wait_for_timeout(700)  # boxes fade in, and the theme marks what scrolls
     assert page.evaluate("document.documentElement.scrollWidth") <= width
+    assert page.evaluate(CUT_OFF) == []
+    sizes = page.evaluate(HEADING_SIZES)
+    assert all(larger > 1.1 * smaller for larger, smaller in pairwise(sizes))
     for image in page.locator(".cell_output figure img").all():
         box = image.bounding_box()
         assert box["width"] > 280 and box["x"] + box["width"] <= width
@@ -90,10 +105,18 @@ def test_fits_the_screen_and_is_accessible(visit, name, width, scheme):
     assert not serious, str(serious)
 
 
-def test_links_from_the_notebooks_lead_to_the_site(html):
-    prefix = re.escape(BOOK.address.site)
-    notebooks = "".join(student_file(p.name).read_text("utf-8") for p in BOOK.lectures)
-    links = re.findall(rf"\({prefix}/([^)]+)\)", notebooks)
-    assert links
-    for link in links:
-        assert_target_exists(html, link)
+def test_the_check_after_a_deployment_would_pass(html):
+    asked = []
+
+    def fetch(url):
+        asked.append(url)
+        for prefix, folder in {
+            BOOK.address.site: html,
+            BOOK.address.raw(""): ROOT,
+        }.items():
+            if url.startswith(prefix):
+                return (folder / unquote(url[len(prefix) :].lstrip("/"))).read_bytes()
+
+    assert list(broken_links(BOOK.address, fetch)) == []
+    notebooks = {BOOK.address.raw(f"lectures/{p.name}.ipynb") for p in BOOK.lectures}
+    assert notebooks <= set(asked)

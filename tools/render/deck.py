@@ -103,7 +103,9 @@ def _cell(cell: Tag) -> Iterator[Slide]:
     figures = [output for output in outputs if output.select("img")]
     results = [output for output in outputs if output not in figures]
     pre = cell.select_one(".cell_input pre")
-    code = _code_to_show(cell, pre, bool(figures)) if pre else ""
+    imports = pre is not None and pre.get_text().startswith(("import ", "from "))
+    sets_up = imports and not cell.find_previous(class_="cell")
+    code = _code_to_show(cell, pre, sets_up or bool(figures)) if pre else ""
     is_whole = pre is not None and code == pre.decode_contents()
 
     slides = []
@@ -112,7 +114,8 @@ def _cell(cell: Tag) -> Iterator[Slide]:
         lines = "\n".join(part)
         html = f'<div class="highlight cell_input"><pre>{lines}</pre></div>'
         slides.append(Slide("code", html))
-    if printed := "".join(map(str, results)):
+    if results and (code or not sets_up):
+        printed = "".join(map(str, results))
         rows = sum(map(_rows, results))
         if is_whole and slides[-1].content.count("\n") + rows < LINES:
             slides[-1].content += printed
@@ -124,10 +127,9 @@ def _cell(cell: Tag) -> Iterator[Slide]:
     yield from slides
 
 
-def _code_to_show(cell: Tag, pre: Tag, draws: bool) -> str:
-    """What the option "slide" asks for, or else a short cell, but no imports or plot."""
+def _code_to_show(cell: Tag, pre: Tag, is_routine: bool) -> str:
+    """What the option "slide" asks for, or else a short cell that is not routine."""
     source, html = pre.get_text(), pre.decode_contents()
-    is_routine = draws or source.startswith(("import ", "from "))
     lines = html.splitlines(keepends=True)  # Pygments closes its tags in each line
     named = [
         "".join(lines[rows])
@@ -189,7 +191,7 @@ def _length(html: str) -> int:
 def _lead_in(block: Tag, count: int) -> str:
     """The last sentences before a formula or a list, which say what it is."""
     sentences = _sentences(block.find_previous_sibling())[-count:]
-    while _length(" ".join(sentences)) > SENTENCE_CHARACTERS:
+    while sentences[1:] and _length(" ".join(sentences)) > SENTENCE_CHARACTERS:
         del sentences[0]
     return f"<p>{' '.join(sentences)}</p>" if sentences else ""
 

@@ -76,6 +76,7 @@ class Links:
         self.cited: dict[str, str] = {}  # for each key, its entry in full
 
     def to(self, target: Target, words: str) -> str:
+        words = self.book.address.fill_in(words)  # the landing page's title
         if not target.published:
             return words
         anchor = f"#{target.anchor}" if target.anchor else ""

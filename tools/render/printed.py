@@ -32,7 +32,8 @@ def course_html(book: Book) -> str:
             for heading in article.select("h2[id]")
             if heading.get_text()[:1].isdigit()
         ]
-        chapters.append((lecture.title, keys[file.as_uri()], steps, str(article)))
+        title = book.address.fill_in(lecture.title)
+        chapters.append((title, keys[file.as_uri()], steps, str(article)))
     styles = [str(link["href"]) for link in pages[0].select("link[rel=stylesheet]")]
     templates = Environment(loader=FileSystemLoader(TEMPLATES))
     return templates.get_template("course.html").render(
@@ -47,7 +48,9 @@ def course_html(book: Book) -> str:
 def _for_paper(article: Tag) -> None:
     for part in article.select(_UNPRINTED):
         part.extract()
-    for fold in article.select("details"):  # later code may need what it holds
+    for code in article.select("details.hide"):  # later code may need it
+        code.unwrap()
+    for fold in article.select("details"):
         fold["open"] = ""
 
 

@@ -16,16 +16,21 @@ _PASSAGES = "h1, h2, h3, h4, p, tr, dt, pre"
 # Nobody should meet an answer by chance, and the rest says nothing out of its place.
 _UNSEARCHED = (
     "details.solution, .question + details, details.hide, .cell_output pre, "
-    ".text_html, summary, thead, .admonition-title, .colab-badge, .toctree-wrapper"
+    ".text_html, summary, thead, .admonition-title, .colab-badge, .toctree-wrapper, "
+    ".field-list > dt"
 )
 
 
 def replace_sphinx_search(app: Sphinx) -> None:
     vars(app.builder)["search"] = False
+    app.config.html_context |= {  # for language_data.js, which gives us its stemmer
+        "search_language_stop_words": "[]",
+        "search_language_stemming_code": SearchEnglish.js_stemmer_code,
+    }
 
 
 def search_page(app: Sphinx) -> Iterator[tuple[str, dict[str, Any], str]]:
-    yield "search", {"stemmer": SearchEnglish.js_stemmer_code}, "passage-search.html"
+    yield "search", {}, "passage-search.html"
 
 
 def _record(app: Sphinx, document: str) -> Path:
@@ -48,12 +53,10 @@ def note_passages(app: Sphinx, document: str, article: BeautifulSoup) -> None:
         if id(passage) in done or not (text := _words(passage)):
             continue
         done.update(map(id, _all(passage)))
-        if passage.name == "dt" and (meaning := passage.find_next_sibling("dd")):
-            first = meaning.find("p")
-            text += f": {_words(first)}" if first else ""
-            done.add(id(first))
+        explains = passage.name == "p" and passage.find_parent("dd")
+        kind = "dd" if explains else passage.name
         anchor = str(passage.attrs.setdefault("id", f"passage-{len(passages)}"))
-        passages.append({"kind": passage.name, "anchor": anchor, "text": text})
+        passages.append({"kind": kind, "anchor": anchor, "text": text})
     write_whole(_record(app, document), json.dumps(passages))
 
 

@@ -3,7 +3,7 @@
   const WORD = /([\p{L}\p{N}]+)/u;
   const FORMULA = /(\\\(.*?\\\))/;
   const SENTENCE = /(?:\\\(.*?\\\)|.)+?(?:[.?!](?=\s)|$)/g;
-  const COMMON = /^(an?|and|are|as|at|by|do|does|for|how|i|in|is|it|my|of|on|or|the|to|what|why|with)$/i;
+  const COMMON = /^(an?|and|are|as|at|be|by|do|does|for|how|i|in|is|it|my|of|on|or|the|to|what|why|with)$/i;
   const SPELLINGS = [
     [/(...[iy])s(e[drs]?|ers|ing|ations?)$/, "$1z$2"],
     [/(...)our/, "$1or"],
@@ -13,7 +13,8 @@
     [/^aluminium$/, "aluminum"],
     [/^licence/, "license"],
   ];
-  const WEIGHTS = { h1: 5, h2: 3, h3: 3, dt: 4, pre: 0.5 };
+  const LONG_TITLE = /^(.{110}\S*) .*/;
+  const WEIGHTS = { h1: 5, h2: 3, h3: 3, dt: 3.5, pre: 0.5 };
   const CLOSEST = 10;
 
   const stemmer = new Stemmer();
@@ -25,18 +26,19 @@
     }
     return known.get(word);
   }
-  const odd = (_, i) => i % 2;
+  const odd = (_, i) => i % 2; // split gives what its pattern matched at the odd places
   const wordsOf = (text) =>
     text.split(FORMULA).filter((_, i) => i % 2 === 0).join(" ").split(WORD).filter(odd);
 
   const passages = Object.entries(PASSAGES).flatMap(([page, list]) => {
-    let heading = list[0];
+    let [section, term] = [list[0], list[0]];
     return list.map((passage, i) => {
-      const isHeading = passage.kind[0] === "h";
-      if (isHeading) heading = passage;
+      if (passage.kind[0] === "h") section = passage;
+      if (passage.kind === "dt") term = passage;
+      const heading = ["dt", "dd"].includes(passage.kind) ? term : section;
       const stems = wordsOf(passage.text).map(stem);
-      const next = list[i + 1]?.kind === "p" && list[i + 1];
-      const shown = isHeading ? next || { text: "" } : passage;
+      const next = ["p", "dd"].includes(list[i + 1]?.kind) ? list[i + 1] : { text: "" };
+      const shown = passage === heading ? next : passage;
       return Object.assign(passage, { page, title: list[0], heading, stems, shown });
     });
   });
@@ -74,22 +76,22 @@
       i % 2 ? part : part.split(WORD).map((w, j) => (j % 2 && isHit(w) ? make("mark", "", w) : w)),
     );
 
-  function excerpt({ kind, text }) {
+  function excerpt({ kind, text }, fromItsStart) {
     const parts = (kind === "pre" ? text.split("\n") : text.match(SENTENCE)) ?? [""];
     const hits = parts.map((part) => new Set(wordsOf(part).filter(isHit)).size);
-    const best = hits.indexOf(Math.max(...hits));
+    const best = fromItsStart ? 0 : hits.indexOf(Math.max(...hits));
     if (kind === "pre") return make("code", "", ...marked(parts[best].trim()));
-    return make("span", "math", ...marked(parts.slice(best, best + 2).join("").trim()));
+    return make("span", "", ...marked(parts.slice(best, best + 2).join("").trim()));
   }
 
   function entry({ passage }) {
     const names = new Set([passage.title.text, passage.heading.text]);
-    const link = make("a", "math", [...names].join(" › "));
+    const link = make("a", "", [...names].join(" › ").replace(LONG_TITLE, "$1 …"));
     const words = new Set(wordsOf(passage.text).filter(isHit));
     const long = [...words].filter((word) => word.length > 2);
     const highlight = encodeURIComponent((long.length ? long : [...words]).join(" "));
     link.href = `${passage.page}?highlight=${highlight}#${passage.anchor}`;
-    return make("li", "", link, make("p", "context", excerpt(passage.shown)));
+    return make("li", "", link, make("p", "context", excerpt(passage.shown, passage.shown !== passage)));
   }
 
   // A pasted error message has sizes and names of its own, so it matches only in part.
@@ -97,10 +99,8 @@
   const whole = rated.filter((hit) => hit.hasAll).sort((a, b) => b.score - a.score);
   const closest = rated.sort((a, b) => b.rarity - a.rarity).slice(0, CLOSEST);
   const seen = new Set();
-  const hits = (whole.length ? whole : closest).filter(({ passage }) => {
-    const place = passage.kind === "dt" ? passage : passage.heading;
-    return !seen.has(place) && seen.add(place);
-  });
+  const isFirstInSection = ({ passage }) => !seen.has(passage.heading) && seen.add(passage.heading);
+  const hits = (whole.length ? whole : closest).filter(isFirstInSection);
 
   document.querySelectorAll("input[name=q]").forEach((box) => (box.value = query));
   document.querySelector("#search-results ul").append(...hits.map(entry));

@@ -1,0 +1,42 @@
+// On a phone, a formula shrinks to fit. Below 65% it would be unreadable, so it scrolls.
+function fitFormula(formula) {
+  const box = formula.querySelector("mjx-container");
+  formula.style.fontSize = "";
+  if (box?.scrollWidth > box?.clientWidth) {
+    const share = Math.max(0.65, (0.98 * box.clientWidth) / box.scrollWidth);
+    formula.style.fontSize = `${share}em`;
+  }
+}
+
+function markIfCut(box) {
+  const isCut = box.scrollLeft + box.clientWidth < box.scrollWidth - 2;
+  box.classList.toggle("more-to-the-right", isCut);
+}
+
+const SCROLLING = "article :is(pre, div.math mjx-container, .pst-scrollable-table-container)";
+function fitAll() {
+  document.querySelectorAll("article div.math").forEach(fitFormula);
+  document.querySelectorAll(SCROLLING).forEach(markIfCut);
+}
+
+// Unfold what a link leads to.
+function showTarget() {
+  const target = document.getElementById(decodeURIComponent(location.hash.slice(1)));
+  for (let part = target; part; part = part.parentElement) {
+    if (part.tagName === "DETAILS") part.open = true;
+  }
+  target?.scrollIntoView({ behavior: "instant" });
+}
+
+addEventListener("hashchange", showTarget);
+addEventListener("load", async () => {
+  await window.MathJax?.startup?.promise;
+  fitAll();
+  addEventListener("resize", fitAll);
+  addEventListener("toggle", fitAll, true);
+  addEventListener("scroll", (e) => e.target.matches?.(SCROLLING) && markIfCut(e.target), true);
+  // Sphinx leaves this out on a page with its search script, which the theme puts on all.
+  SphinxHighlight.highlightSearchWords();
+  // The formulas have moved the target. After Back or Reload, keep the reader's place.
+  if (performance.getEntriesByType("navigation")[0].type === "navigate") showTarget();
+});

@@ -1,0 +1,32 @@
+"""The public names, and what the API page says of them."""
+
+import inspect
+from importlib.metadata import version
+
+import pytest
+
+import ai4mat
+
+MODULES = [getattr(ai4mat, name) for name in ai4mat.__all__]
+PUBLIC = {name: getattr(m, name) for m in MODULES for name in m.__all__}
+# A notebook upgrades ai4mat only if the version is higher than the installed one.
+NAMES_OF_VERSION = {
+    "1.0.0": """
+    CahnHilliardDataset ChemicalElementsDataset ConcreteDataset DigitsDataset
+    IrisDataset IsingDataset NanoindentationDataset TensileTestDataset check_answer mlp
+    TRAIN VALIDATION draw_network plot_losses show_spins slider use_style column labels
+    Measurement measure History fit fit_many
+    """
+}
+
+
+def test_a_new_name_comes_with_a_new_version():
+    assert version("ai4mat") in NAMES_OF_VERSION, "List this version's new names here."
+    listed = " ".join(NAMES_OF_VERSION.values()).split()
+    assert set(PUBLIC) == set(listed), "Raise the version in pyproject.toml."
+
+
+@pytest.mark.parametrize("function", filter(inspect.isfunction, PUBLIC.values()))
+def test_a_function_says_what_it_returns(function):
+    returns = function.__annotations__["return"] is not None
+    assert ("Returns:" in function.__doc__) == returns
