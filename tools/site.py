@@ -120,20 +120,21 @@ def _edit_html(
     app: Sphinx, document: str, template: str, context: dict[str, Any], *_: object
 ) -> None:
     """The search and the slides are made from the page, so they show what it shows."""
-    frame.drop_source_button(context)
     if document not in app.env.found_docs:
         return
+    page = _page(Path(document).name)
+    frame.offer_downloads(context, f"{document}.ipynb" if page and page.code else None)
     article = BeautifulSoup(context["body"], "html.parser")
     frame.mend_article(article)
     search.note_passages(app, document, article)
     context["body"] = str(article)
-    if (page := _page(Path(document).name)) and page.has_slides:
+    if page and page.has_slides:
         slides.write_deck(app, page, article, context["favicon_url"])
 
 
 def _finish(app: Sphinx, error: Exception | None) -> None:
     if error is None and app.builder.format == "html":
-        site_files.replace_downloads(app, current.book, current.read)
+        site_files.write_downloads(app, current.book, current.read)
         search.write_index(app, current.book)
         slides.copy_reveal(app)
 

@@ -33,12 +33,16 @@ def browser():
 
 
 @pytest.fixture(scope="package")
-def html(browser, tmp_path_factory):
-    copy = tmp_path_factory.mktemp("pages") / "course"
-    BUILD.mkdir(exist_ok=True)
-    with FileLock(BUILD / "browser.lock"):  # each pytest worker gets here
-        assert python(*STRICT_BUILD, "-q") == 0
-        return shutil.copytree(BUILD / "html", copy)
+def html(browser, tmp_path_factory, worker_id):
+    """One build for all of a run's workers."""
+    own = tmp_path_factory.getbasetemp()
+    copy = (own if worker_id == "master" else own.parent) / "pages" / "course"
+    copy.parent.mkdir(exist_ok=True)
+    with FileLock(copy.parent / "lock"):
+        if not copy.exists():
+            assert python(*STRICT_BUILD, "-q") == 0
+            shutil.copytree(BUILD / "html", copy)
+    return copy
 
 
 @pytest.fixture(scope="package")

@@ -105,6 +105,8 @@ def test_badge_download_and_printed_code(visit, name):
     badge = page.get_by_role("link", name="Open in Colab")
     expect(badge).to_be_in_viewport()
     expect(badge).to_have_attribute("href", Address.from_config().colab(name))
+    for button in page.locator(".dropdown-launch-buttons a").all():
+        expect(button).to_have_attribute("href", badge.get_attribute("href"))
     link = page.locator(".dropdown-download-buttons a[href$='.ipynb']")
     download = page.request.get(link.evaluate("a => a.href"))
     assert download.body() == (LECTURES / f"{name}.ipynb").read_bytes()

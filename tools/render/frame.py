@@ -7,6 +7,13 @@ from bs4 import BeautifulSoup
 from sphinx.config import Config
 
 TEMPLATES = Path(__file__).with_name("templates")
+_NOTEBOOK_BUTTON = {
+    "type": "link",
+    "text": ".ipynb",
+    "icon": "fas fa-code",
+    "tooltip": "Download the notebook",
+    "label": "download-notebook-button",
+}
 
 
 def configure(config: Config) -> None:
@@ -18,11 +25,14 @@ def configure(config: Config) -> None:
     )
 
 
-def drop_source_button(context: dict[str, Any]) -> None:
+def offer_downloads(context: dict[str, Any], notebook: str | None) -> None:
+    """The student notebook and the print. The theme would offer the page's source."""
     for group in context.get("header_buttons", []):
         if group["label"] == "download-buttons":
-            kept = [b for b in group["buttons"] if "download-source" not in b["label"]]
-            group["buttons"] = kept
+            group["buttons"] = [b for b in group["buttons"] if b["type"] != "link"]
+            if notebook:
+                url = context["pathto"](f"_sources/{notebook}", 1)
+                group["buttons"].insert(0, _NOTEBOOK_BUTTON | {"url": url})
 
 
 def mend_article(article: BeautifulSoup) -> None:

@@ -58,8 +58,8 @@ def _display_options(cell: Cell) -> NotebookNode:
     tags = ["remove-cell"] if cell.role in ROLE_TAGS else cell.tags
     if "slide" in options:  # each tag becomes a class, which deck.py reads
         wanted = options["slide"]
-        names = wanted if isinstance(wanted, list) else [wanted]
-        tags = [*tags, *(f"slide-{name}" for name in names)]
+        parts = wanted if isinstance(wanted, list) else [wanted]
+        tags = [*tags, *(f"slide-{part}" for part in parts)]
     metadata: NotebookNode = from_dict({"tags": tags, "mystnb": display})
     return metadata
 

@@ -56,8 +56,8 @@ def copy_pictures(app: Sphinx, page: Lecture) -> None:
             shutil.copyfile(file, target)
 
 
-def replace_downloads(app: Sphinx, book: Book, names: list[str]) -> None:
-    """The theme offers the page as a notebook, with solutions and raw directives."""
+def write_downloads(app: Sphinx, book: Book, names: list[str]) -> None:
+    """The student notebooks, for the pages' download buttons."""
     for lecture in (page for page in book.lectures if page.name in names):
         target = Path(app.outdir, "_sources", "lectures", f"{lecture.name}.ipynb")
         write_whole(target, notebook_text(student_notebook(lecture, book)[0]))

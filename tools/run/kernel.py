@@ -41,7 +41,7 @@ __import__("builtins").print(__import__("json").dumps({
     for name, module in __import__("sys").modules.copy().items()
     if name not in get_ipython().first_modules and hasattr(module, "__dict__")
 }, indent=0))  # nbclient takes quadratic time over one long line"""
-# A first import that takes over 5 s, as on a Mac, says so on stderr. That is no warning.
+# A first import that takes over 5 s, as on a Mac, says so on stderr, harmlessly.
 _NO_FONT_NOTICE = """\
 __import__("logging").getLogger("matplotlib.font_manager").addFilter(
     lambda record: "building the font cache" not in record.getMessage()
