@@ -92,7 +92,8 @@ def test_a_kernel_ignores_the_shells_settings(book):
 
 @pytest.mark.skipif(os.name == "nt", reason="matplotlib has no fc-list there.")
 def test_a_slow_first_search_for_fonts_is_no_warning(book):
-    book.write("slow/fc-list", '#!/bin/sh\nsleep 6\ntouch "$0.ran"\n')
+    slow = 'if [ "$1" = --help ]; then sleep 6; echo --format; fi'
+    book.write("slow/fc-list", f'#!/bin/sh\n{slow}\ntouch "$0.ran"\n')
     (book.root / "slow/fc-list").chmod(0o755)
     book.write(SOURCE, LECTURE + CELL("import matplotlib.pyplot"))
     assert runs(book, PATH=f"{book.root / 'slow'}{os.pathsep}{os.environ['PATH']}")

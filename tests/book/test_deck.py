@@ -25,7 +25,7 @@ def slides(*blocks):
 def test_a_short_cell_shows_and_a_long_one_only_its_result():
     short, long = slides(cell("y = 2\n", "two"), cell(LONG, "one"))
     assert "y = 2" in short.content and "two" in short.content
-    assert long.content == "<pre>one</pre>" and "def first" in long.notes[0]
+    assert long.content == "<pre>one</pre>" and "def first" in long.unshown_code
 
 
 def test_the_option_chooses_the_code():

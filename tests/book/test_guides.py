@@ -8,10 +8,11 @@ from torch import nn
 
 from tools.render.directives import prerequisites
 from tools.source.contents import Book
-from tools.source.lecture import load
 
 PAGES = {page.name: page for page in Book.read().pages}
-ROUTES = re.findall(r"\| (1, [\d, ]+) \| (\d+) \|", load("instructors").text)
+# A fork may have its own, or none.
+SETUP, PLANS = (PAGES[n].text if n in PAGES else "" for n in ("setup", "instructors"))
+ROUTES = re.findall(r"\| (1, [\d, ]+) \| (\d+) \|", PLANS)
 SLIPS = [
     "model",
     "None * 2",
@@ -30,13 +31,14 @@ SLIPS = [
 ]
 
 
+@pytest.mark.skipif("RuntimeError" not in SETUP, reason="It quotes no messages.")
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("slip", SLIPS)
 def test_the_setup_page_quotes_the_real_message(slip):
     names = {"torch": torch, "nn": nn, "w": torch.ones(3, requires_grad=True)}
     with pytest.raises(Exception) as caught:
         exec(slip, names)
-    quoted = re.findall(r"`(\w+(?:Error|Warning): [^`]+)`", load("setup").text)
+    quoted = re.findall(r"`(\w+(?:Error|Warning): [^`]+)`", SETUP)
     assert f"{caught.typename}: {caught.value}".startswith(tuple(quoted))
 
 

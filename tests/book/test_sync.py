@@ -64,7 +64,7 @@ def test_a_fork_changes_one_address_and_everything_follows(book):
 
     colab = "/github/Some-Lab/course/blob/spring/lectures/week04.ipynb"
     assert page.count(colab) == 2  # the badge and the theme's button
-    assert colab in notebook and "@spring" in notebook
+    assert colab in notebook and r"branch=\"spring" in notebook
     assert "https://some-lab.github.io/course/lectures/index.html" in notebook
     assert 'href="https://github.com/Some-Lab/course">Code' in start
     assert f"/{old.repository}".lower() not in (page + notebook + start).lower()

@@ -40,16 +40,17 @@ def test_a_hit_opens_at_its_passage_with_the_word_marked(visit):
 
 @needs("week06_optimization", "optimizer")
 @pytest.mark.parametrize(
-    ("british", "american"),
+    ("one", "other"),
     [
         ("regularisation", "regularization"),
         ("optimiser", "optimizer"),
         ("neighbours", "neighbors"),
         ("centre", "center"),
+        ("convolutional nets", "CNN network"),
     ],
 )
-def test_both_spellings_find_the_same(visit, british, american):
-    found = [search(visit, word)[1].all_inner_texts() for word in (british, american)]
+def test_both_spellings_find_the_same(visit, one, other):
+    found = [search(visit, word)[1].all_inner_texts() for word in (one, other)]
     assert found[0] and found[0] == found[1]
 
 

@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 from tools.source.contents import Book
 
 DECKS = {page.name: page for page in Book.read().pages if page.has_slides}
+WITH_SLIDER = [name for name, page in DECKS.items() if "\nslider(" in page.text]
 SMALLEST_TYPE = 20  # pixels
 # Where each slide's text, formulas and pictures really are, with its answer showing
 MEASURE = """() => Reveal.getSlides().map((slide, number) => {
@@ -93,3 +94,22 @@ def test_the_speaker_sees_the_prose_and_the_hall_does_not(visit):
     expect(window.value.locator(".speaker-controls-notes .value")).to_have_text(
         words, timeout=30_000
     )
+
+
+@pytest.mark.skipif(not WITH_SLIDER, reason="No deck has a slider.")
+def test_a_slider_in_the_speakers_window_moves_the_halls(visit):
+    page = project(visit, WITH_SLIDER[0])
+    hall = go_to(page, ".content .animation")
+    with page.expect_popup() as window:
+        page.keyboard.press("s")
+    copy = window.value.frame_locator("#current-slide iframe")
+    copy.locator("html[data-fitted]").wait_for(state="attached")
+    speakers = copy.locator("section.present input")
+    for mover, follower, key in [
+        (speakers, hall.locator("input"), "End"),
+        (hall.locator("input"), speakers, "Home"),
+    ]:
+        before = hall.locator(".content img").get_attribute("src")
+        mover.press(key)
+        expect(follower).to_have_value(mover.input_value())
+        assert hall.locator(".content img").get_attribute("src") != before

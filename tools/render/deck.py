@@ -27,6 +27,7 @@ class Slide:
     content: str
     heading: str = ""
     notes: list[str] = field(default_factory=list)
+    unshown_code: str = ""  # it follows the notes
 
 
 def slides_of(article: BeautifulSoup) -> list[Slide]:
@@ -123,7 +124,7 @@ def _cell(cell: Tag) -> Iterator[Slide]:
             slides.append(Slide("output", printed))
     slides += [Slide("figure", str(figure)) for figure in figures]
     if pre and slides and not is_whole:
-        slides[-1].notes.append(str(pre))
+        slides[-1].unshown_code = str(pre)
     yield from slides
 
 

@@ -55,6 +55,7 @@ def write_deck(app: Sphinx, page: Lecture, article: BeautifulSoup, icon: str) ->
         title=page.title,
         question=question_and_time(page)[0],
         course=app.config.html_title,
+        author=app.config.author,
         address=address,
         favicon_url=icon,
         revealjs=RevealjsProjectContext(4, [], _SETTINGS, plugins),

@@ -71,9 +71,10 @@ def _header_problems(lecture: Lecture) -> Iterator[Problem]:
             # Before the slides, an author may have noted the address of their own.
             fatal = name == "solutions" or lecture.uses_claims
             yield lecture.problem(line, f"write {valid}, not {value!r}.", fatal)
-        elif name not in HEADER and "solution" in str(name).lower():
+        elif name not in HEADER and re.search(r"(?i)(^|[_-])solution", str(name)):
             advice = "To withhold them, write 'solutions: hidden' on a line of its own."
-            yield lecture.problem(line, f"{name!r} has no effect. {advice}")
+            message = f"{name!r} has no effect. {advice}"
+            yield lecture.problem(line, message, lecture.uses_claims)
         elif isinstance(value, dict) and "solutions" in value:
             yield lecture.problem(
                 line, f"'solutions' must not be indented in {name!r}."

@@ -1,28 +1,32 @@
 // Ranks PASSAGES, which search.py writes. Stemmer is Sphinx's.
 (() => {
-  const WORD = /([\p{L}\p{N}]+)/u;
+  const WORD = /((?:\bk-)?[\p{L}\p{N}]+)/u;
   const FORMULA = /(\\\(.*?\\\))/;
   const SENTENCE = /(?:\\\(.*?\\\)|.)+?(?:[.?!](?=\s)|$)/g;
   const COMMON = /^(an?|and|are|as|at|be|by|do|does|for|how|i|in|is|it|my|of|on|or|the|to|what|why|with)$/i;
+  // The book's words and the reader's are both brought to one form.
   const SPELLINGS = [
     [/(...[iy])s(e[drs]?|ers|ing|ations?)$/, "$1z$2"],
     [/(...)our/, "$1or"],
     [/([tb])re(s?)$/, "$1er$2"],
     [/^centred$/, "centered"],
+    [/^cnns?$/, "convolutional"],
+    [/^nets?$/, "network"],
+    [/^k-/, "k"],
     [/^grey/, "gray"],
     [/^aluminium$/, "aluminum"],
     [/^licence/, "license"],
   ];
   const LONG_TITLE = /^(.{110}\S*) .*/;
-  const WEIGHTS = { h1: 5, h2: 3, h3: 3, dt: 3.5, pre: 0.5 };
+  const WEIGHTS = { h1: 5, h2: 3, h3: 3, dt: 4, tr: 0.9, pre: 0.5 };
   const CLOSEST = 10;
 
   const stemmer = new Stemmer();
   const known = new Map();
   function stem(word) {
     if (!known.has(word)) {
-      const american = SPELLINGS.reduce((w, rule) => w.replace(...rule), word.toLowerCase());
-      known.set(word, stemmer.stemWord(american));
+      const usual = SPELLINGS.reduce((w, rule) => w.replace(...rule), word.toLowerCase());
+      known.set(word, stemmer.stemWord(usual));
     }
     return known.get(word);
   }
@@ -62,7 +66,10 @@
     const near = (term) => [passage, passage.heading, passage.title].some((p) => has(p)(term));
     const isPhrase = passage.stems.join(" ").includes(typed.map(stem).join(" "));
     const rarity = own.reduce((sum, term) => sum + term.rarity, 0);
-    const score = rarity * (WEIGHTS[passage.kind] ?? 1) * (isPhrase ? 2 : 1);
+    // A heading or a term counts as far as it is about these words and no others.
+    const weight = WEIGHTS[passage.kind] ?? 1;
+    const share = Math.sqrt(own.length / Math.max(1, passage.stems.length));
+    const score = rarity * (weight > 1 ? Math.max(1, weight * share) : weight) * (isPhrase ? 2 : 1);
     return { passage, rarity, score, hasAll: terms.every(near) };
   }
 
