@@ -46,6 +46,12 @@ def test_prose_goes_to_the_slide_that_it_is_about():
     assert law.content == f"<p>Back. It is</p>{formula}<p>if so.</p>"
 
 
+def test_a_heading_in_a_solution_gets_no_slide():
+    inner = f"<section><h4>Trick</h4>{cell('y = 2')}</section>"
+    (slide,) = slides(f'<details class="solution">{inner}</details><section></section>')
+    assert not slide.content and "Trick" in slide.notes[0]
+
+
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [

@@ -18,6 +18,7 @@ _SENTENCE_END = re.compile(r"(?<=[.?!])\s+(?=[A-Z]|$)")
 # A blank line, but none within a method
 _BREAK_IN_CODE = re.compile(r'(?<=\n)\n+(?!\n|(?:<span class="w">)? {5})')
 _UNSEEN = ".headerlink, .colab-badge, .toctree-wrapper, details.hide"
+_STEPS = "section:has(> :is(h1, h2, h3, h4, h5, h6)):not(details *)"
 _Size = Callable[[str], int]
 
 
@@ -34,7 +35,7 @@ def slides_of(article: BeautifulSoup) -> list[Slide]:
     for part in article.select(_UNSEEN):
         part.extract()
     slides = []
-    for section in article.select("section"):
+    for section in article.select(_STEPS):
         heading, *blocks = (
             child
             for child in section.find_all(True, recursive=False)
