@@ -5,7 +5,6 @@ from base64 import b64decode
 from collections import defaultdict
 from collections.abc import Sequence
 from itertools import groupby
-from urllib.parse import quote
 
 from docutils import nodes
 from myst_parser.mdit_to_docutils.base import default_slugify
@@ -13,7 +12,7 @@ from sphinx.util.docutils import SphinxDirective, SphinxRole
 
 from tools.files import BUILD, ROOT
 from tools.render.build_state import current
-from tools.render.doctree import raw_html
+from tools.render.doctree import raw_html, slides_address
 from tools.source.lecture import Lecture
 from tools.source.markup import elements
 from tools.source.prose import Prose
@@ -102,9 +101,7 @@ class Semester(SphinxDirective):
         for heading in (e for e in here.markup if e.kind == "heading"):
             for page in current.book.lectures:
                 if f"]({page.name}.md)" in heading.source:
-                    slides = (
-                        f' · <a href="../slides/{quote(page.name)}.html">slides</a>'
-                    )
+                    slides = f' · <a href="{slides_address(page)}">slides</a>'
                     links = f"[plan](#{default_slugify(heading.text)})"
                     links += slides * page.has_slides
                     rows.append((f"[]({page.name}.md)", prerequisites(page), links))

@@ -33,8 +33,12 @@ def add_under_title(doctree: nodes.document, node: nodes.Node) -> None:
     title.parent.insert(title.parent.index(title) + 1, node)
 
 
+def slides_address(page: Lecture) -> str:
+    return f"../slides/{quote(page.name)}.html"
+
+
 def badges(page: Lecture, book: Book) -> nodes.raw:
-    slides = f'<a class="slides" href="../slides/{quote(page.name)}.html">Slides</a>'
+    slides = f'<a class="slides" href="{slides_address(page)}">Slides</a>'
     return raw_html(
         f'<p class="colab-badge"><a href="{book.address.colab(page.name)}">'
         '<img src="../_static/colab-badge.svg" alt="Open in Colab" class="dark-light" '

@@ -59,13 +59,14 @@ class Run:
 
 def kernel_environment() -> dict[str, str]:
     """Variables that every kernel of the build and of the tests needs."""
+    settings = str(_settings_folder())
     return {
         "AI4MAT_PROGRESS": "0",
         "PYTHONPATH": str(ROOT),
         # In place of the user's own start-up scripts and plot style
-        "IPYTHONDIR": str(_settings_folder()),
-        "MATPLOTLIBRC": str(_settings_folder()),
-        "MPLCONFIGDIR": str(_settings_folder()),  # it warns of a read-only home
+        "IPYTHONDIR": settings,
+        "MATPLOTLIBRC": settings,
+        "MPLCONFIGDIR": settings,  # it warns of a read-only home
     }
 
 

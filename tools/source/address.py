@@ -1,4 +1,4 @@
-"""The book's addresses, which all follow from _config.yml."""
+"""The book's addresses and title, which all follow from _config.yml."""
 
 import re
 from dataclasses import dataclass
@@ -14,6 +14,7 @@ class Address:
     repository: str
     branch: str
     custom_site: str = ""
+    title: str = ""
 
     @classmethod
     def from_config(cls) -> "Address":
@@ -25,7 +26,8 @@ class Address:
                 f"repository.url in _config.yml is {url!r}. It must have the form "
                 "https://github.com/OWNER/REPOSITORY, without .git at its end."
             )
-        return cls(match[1], match[2], str(branch), config["html"].get("baseurl", ""))
+        site, title = config["html"].get("baseurl", ""), str(config.get("title"))
+        return cls(match[1], match[2], str(branch), site, title)
 
     @property
     def url(self) -> str:
@@ -56,6 +58,6 @@ class Address:
         )
 
     def fill_in(self, text: str) -> str:
-        text = text.replace("{{ title }}", str(read_yaml("_config.yml").get("title")))
+        text = text.replace("{{ title }}", self.title)
         text = text.replace("{{ repository }}", self.url)
         return text.replace("{{ branch }}", self.branch)

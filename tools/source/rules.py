@@ -63,9 +63,7 @@ def problems(lecture: Lecture) -> Iterator[Problem]:
 def _header_problems(lecture: Lecture) -> Iterator[Problem]:
     """A slip here would publish the solutions without a word."""
     for name, value in lecture.header.items():
-        line = 1 + lecture.text.count(
-            "\n", 0, max(0, lecture.text.find(f"\n{name}") + 1)
-        )
+        line = 1 + lecture.text.count("\n", 0, lecture.text.find(f"\n{name}") + 1)
         if name in HEADER and value not in HEADER[name]:
             valid = " or ".join(f"'{name}: {str(v).lower()}'" for v in HEADER[name])
             # Before the slides, an author may have noted the address of their own.
