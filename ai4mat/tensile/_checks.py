@@ -3,7 +3,7 @@
 import numpy as np
 
 from ai4mat._columns import Column
-from ai4mat._offset import (
+from ai4mat.tensile._offset import (
     OFFSET,
     Line,
     Window,

@@ -1,4 +1,4 @@
-"""The numbers of a lab report, from a measured tensile test."""
+"""Find the modulus, the proof stress and the tensile strength of one curve."""
 
 from dataclasses import dataclass, field
 
@@ -6,9 +6,10 @@ import matplotlib.pyplot as plt
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ai4mat import _curve_checks as checks
 from ai4mat._columns import Column, numeric_curve
-from ai4mat._offset import (
+from ai4mat.plots import TRAIN
+from ai4mat.tensile import _checks as checks
+from ai4mat.tensile._offset import (
     OFFSET,
     Line,
     Rows,
@@ -18,9 +19,6 @@ from ai4mat._offset import (
     proof_stress,
     rows_in,
 )
-from ai4mat.plots import TRAIN
-
-__all__ = ["Measurement", "measure"]
 
 # Windows as fractions of the proof stress, and how much steeper a rival must be.
 _USUAL = (0.15, 0.5)

@@ -1,0 +1,5 @@
+"""The numbers of a lab report, from a measured tensile test."""
+
+from ai4mat.tensile._measure import Measurement, measure
+
+__all__ = ["Measurement", "measure"]
