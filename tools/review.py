@@ -18,6 +18,8 @@ def review(book: Book, pages: list[Lecture], run: bool) -> dict[str, Outputs]:
     """
     lectures = [page for page in pages if page.code]
     found: list[Problem] = [problem for p in pages for problem in rules.problems(p)]
+    # A build of some pages publishes the others too.
+    found += [problem for p in book.pages for problem in rules.header_problems(p)]
     found += [problem for p in lectures for problem in student_notebook(p, book)[1]]
     cache.prune()
     known = {p.name: last_outputs(p, run) for p in lectures}

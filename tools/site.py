@@ -1,11 +1,11 @@
 """The Sphinx extension that _config.yml names. It wires the tools into a build."""
 
+import html
 import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from glob import escape
-from pathlib import Path
 from typing import Any
 from zlib import crc32
 
@@ -47,8 +47,9 @@ def _without_traceback() -> Iterator[None]:
         sys.exit(str(error))
 
 
-def _page(name: str) -> Lecture | None:
-    return next((page for page in current.book.pages if page.name == name), None)
+def _page(document: str) -> Lecture | None:
+    pages = (page for page in current.book.pages if f"lectures/{page.name}" == document)
+    return next(pages, None)
 
 
 def read_page(text: str) -> NotebookNode:
@@ -56,7 +57,7 @@ def read_page(text: str) -> NotebookNode:
     page = _page(current.read[-1])
     if page and any(cell.block for cell in page.cells):
         return page_notebook(page, current.outputs.get(page.name))
-    return read_myst(current.book.address.fill_in(text))
+    return read_myst(current.book.address.fill_in(page.public.text if page else text))
 
 
 def _prepare(app: Sphinx, config: Config) -> None:
@@ -69,8 +70,7 @@ def _prepare(app: Sphinx, config: Config) -> None:
         if lecture not in chosen and (stored := cache.stored_outputs(lecture)):
             current.outputs[lecture.name] = stored
 
-    withheld = [f"lectures/{escape(page.name)}.md" for page in book.withheld]
-    config.exclude_patterns = [*config.exclude_patterns, *withheld, "lectures/*/**.md"]
+    config.include_patterns = list(map(escape, book.files))
     # A page may list its own citations, beside the book's bibliography.
     duplicates = ["bibtex.duplicate_citation", "bibtex.duplicate_label"]
     config.suppress_warnings = [*config.suppress_warnings, *duplicates]
@@ -78,7 +78,7 @@ def _prepare(app: Sphinx, config: Config) -> None:
     for name, value in _FIXED.items():
         config[name] = value
     frame.configure(config)
-    site_files.clear_if_pages_changed(app, book)
+    site_files.clear(app, book, keep_if_same=CHANGED_ONLY in os.environ)
 
 
 def _outdated(app: Sphinx, env: BuildEnvironment, *_: set[str]) -> set[str]:
@@ -100,11 +100,11 @@ def _write_only_what_is_read(app: Sphinx) -> None:
 
 
 def _note_page(app: Sphinx, document: str, source: list[str]) -> None:
-    current.read.append(Path(document).name)
+    current.read.append(document)
 
 
 def _edit_page(app: Sphinx, tree: nodes.document) -> None:
-    if not (page := _page(Path(app.env.docname).name)):
+    if not (page := _page(app.env.docname)):
         return
     doctree.mend_html(tree, page)
     doctree.unlink_withheld(tree, page, current.book)
@@ -122,7 +122,8 @@ def _edit_html(
     """The search and the slides are made from the page, so they show what it shows."""
     if document not in app.env.found_docs:
         return
-    page = _page(Path(document).name)
+    page = _page(document)
+    context["pagetitle"] = html.escape(context["pagetitle"])  # the theme prints it raw
     frame.offer_downloads(context, f"{document}.ipynb" if page and page.code else None)
     article = BeautifulSoup(context["body"], "html.parser")
     frame.mend_article(article)

@@ -13,7 +13,9 @@ WORDS = parse("words", "# Words\n\n```{glossary}\nhidden layer\n  Inside.\n```\n
 
 def rewritten(myst):
     page = parse("a", f"{OPENING}{myst}\n")
-    book = Book(Address("o", "r", "main", "https://s"), [page, WORDS], [], {}, set())
+    book = Book(
+        Address("o", "r", "main", "https://s"), [page, WORDS], [], {}, set(), []
+    )
     notebook, problems = student_notebook(page, book)
     text = "\n".join(cell.source for cell in notebook.cells[3:])
     return text.replace("https://s/lectures/", ""), list(map(str, problems))

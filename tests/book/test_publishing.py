@@ -83,3 +83,31 @@ def test_the_reading_order_marks_a_page_under_another(released):
     released.command("build")
     start = released.read("_build/html/lectures/index.html")
     assert re.search(r'↳ <a [^>]*href="later.html"', start)
+
+
+def test_the_site_holds_exactly_what_the_contents_list(book):
+    exam = "# Exam\n\nWhy does zirconium sag?\n"
+    book.write("exams/final.md", exam)
+    book.write("exams/resit.rst", "Exam\n====\n\nOn zirconium.\n")
+    book.write("lectures/draft.md", f"---\norphan: true\n---\n\n{exam}")
+    book.write("_build/html/old/exam.html", "An earlier build's zirconium")
+    book.command("build")
+    assert book.files_that_mention("zirconium") == []
+
+    contents = book.read("_toc.yml")
+    book.write("_toc.yml", contents + "  - glob: exams/f*\n")
+    book.command("build")
+    assert "_build/html/exams/final.html" in book.files_that_mention("zirconium")
+    book.write("exams/final.md", LECTURE)
+    assert "has solutions. Move it" in book.command("build", succeeds=False)
+
+    (book.root / "exams/final.md").unlink()
+    book.write("_toc.yml", contents)
+    book.command("build")
+    assert book.files_that_mention("zirconium") == []
+
+
+def test_a_typo_in_any_pages_header_stops_every_build(book):
+    book.edit("lectures/week04.md", "kernelspec", "soultions: hidden\nkernelspec")
+    assert "unknown header key" in book.command("build", "index", succeeds=False)
+    assert not (book.root / "_build/html/lectures/week04.html").exists()

@@ -39,6 +39,16 @@ from tools.source.lecture import parse
         ("A square", "[^lost] A square", "17: .*would show as typed"),
         ("double = None", "%%time", "28: %%time prints new times"),
         ("  name: python3", "  name: [python3", "\\d: bad header"),
+        ("kernelspec", "soultions: hidden\nkernelspec", "3: unknown header key 'soul"),
+        ("kernelspec", "solution: hidden\nkernelspec", "3: unknown header key 'solu"),
+        ("kernelspec", "solutions: hide\nkernelspec", "3: write 'solutions: shown'"),
+        ("  name:", "  soultions: hidden\n  name:", "3: 'solutions' must not be inde"),
+        ("---\nfile", "\n---\nsolutions: hidden\nfile", "3: this has no effect"),
+        (
+            "file_",
+            "solutions: hidden\nsolutions: shown\nfile_",
+            "2: this has no effect",
+        ),
     ],
 )
 def test_rules_name_the_problem_and_its_line(old, new, problem):

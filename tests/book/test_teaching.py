@@ -4,6 +4,7 @@ import os
 import re
 
 import pytest
+from bs4 import BeautifulSoup
 from pypdf import PdfReader
 from sample import LECTURE
 
@@ -123,3 +124,42 @@ def test_the_pdf_has_contents_and_folded_code_but_no_solution(homework):
     other_way = (*JUPYTER_BOOK, "build", ".", "--builder", "pdfhtml")
     assert "python book.py pdf" in book.python(*other_way, succeeds=False)
     assert book.read("_build/html/index.html") == home
+
+
+def test_a_solutions_footnote_goes_where_the_solution_goes(book):
+    start = "```{solution-start}\n```\n"
+    book.edit(
+        SOURCE,
+        start,
+        f"How much?\n\n{start}\nDouble it.[^in][^out]\n\n[^in]: Ytterbium.\n",
+    )
+    book.edit(
+        SOURCE, "A square", "[^out]: Ytterbium too.\n\n[^open]: Tin.\n\nA[^open] square"
+    )
+    book.add_page(
+        "prose", f"# Prose\n\n{start}\nYtterbium.\n\n```{{solution-end}}\n```\n"
+    )
+    book.command("sync")
+    book.command("build")
+    page = BeautifulSoup(book.read("_build/html/lectures/week04.html"), "html.parser")
+    assert page.select_one("details.solution").text.count("Ytterbium") == 2
+    assert "Tin." in book.read("_build/html/passages.js")
+    for file in ("_build/html/passages.js", "lectures/week04.ipynb"):
+        assert "Ytterbium" not in book.read(file)
+
+    book.edit(SOURCE, HEADER, f"{HEADER}solutions: hidden\n")
+    book.edit("lectures/prose.md", "# Prose", "---\nsolutions: hidden\n---\n\n# Prose")
+    book.command("sync")
+    book.command("build")
+    assert published(book, "Ytterbium") == []
+
+
+def test_a_titles_escaped_tag_stays_text(book):
+    book.edit(SOURCE, "# Week 4", r"# Week \<b\> 4")
+    book.write("lectures/index.md", "# Start\n\n```{reading-order}\n```\n")
+    book.command("build")
+    for name in ("lectures/index", "lectures/week04", "slides/week04"):
+        page = BeautifulSoup(book.read(f"_build/html/{name}.html"), "html.parser")
+        assert not page.select("b")
+        if "week04" in name:
+            assert all("Week <b> 4" in h.text for h in page.select("h1, title"))

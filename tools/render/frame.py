@@ -7,6 +7,7 @@ from bs4 import BeautifulSoup
 from sphinx.config import Config
 
 TEMPLATES = Path(__file__).with_name("templates")
+ANSWERS = "details.solution, .question + details"
 _NOTEBOOK_BUTTON = {
     "type": "link",
     "text": ".ipynb",
@@ -43,6 +44,16 @@ def mend_article(article: BeautifulSoup) -> None:
         section.select(":scope > details.solution")[0]["id"] = (
             f"{section['id']}-solution"
         )
+    _fold_footnotes(article)
     for output in article.select(".cell_output pre"):
         columns = max(map(len, output.get_text().split("\n")))
         output["style"] = f"--columns: {columns}"
+
+
+def _fold_footnotes(article: BeautifulSoup) -> None:
+    """One that only a solution or an answer mentions goes where that goes."""
+    for note in article.select("aside.footnote[id]"):
+        marks = article.select(f'a.footnote-reference[href="#{note["id"]}"]')
+        folds = [mark.css.closest(ANSWERS) for mark in marks]
+        if folds and all(folds) and folds[0]:
+            folds[0].append(note.extract())

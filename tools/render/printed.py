@@ -7,12 +7,12 @@ from bs4 import BeautifulSoup, Tag
 from jinja2 import Environment, FileSystemLoader
 
 from tools.files import BUILD, read_yaml
-from tools.render.frame import TEMPLATES
+from tools.render.frame import ANSWERS, TEMPLATES
 from tools.source.contents import Book
 
 _SITE = BUILD / "html"
 _UNPRINTED = (
-    "details.solution, .question + details, details.hide > summary, .headerlink, "
+    f"{ANSWERS}, details.hide > summary, .headerlink, "
     ".colab-badge, .toctree-wrapper, .animation label"
 )
 

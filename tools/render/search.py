@@ -10,12 +10,13 @@ from sphinx.application import Sphinx
 from sphinx.search.en import SearchEnglish
 
 from tools.files import write_whole
+from tools.render.frame import ANSWERS
 from tools.source.contents import Book
 
 _PASSAGES = "h1, h2, h3, h4, p, tr, dt, pre"
 # Nobody should meet an answer by chance, and the rest says nothing out of its place.
 _UNSEARCHED = (
-    "details.solution, .question + details, details.hide, .cell_output pre, "
+    f"{ANSWERS}, details.hide, .cell_output pre, "
     ".text_html, summary, thead, .admonition-title, .colab-badge, .toctree-wrapper, "
     ".field-list > dt"
 )

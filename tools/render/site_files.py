@@ -19,22 +19,19 @@ from tools.source.markup import pictures_in
 _FROM_PAGES = ("lectures", "_sources", "_images", "_downloads", "slides")
 
 
-def clear_if_pages_changed(app: Sphinx, book: Book) -> None:
+def clear(app: Sphinx, book: Book, keep_if_same: bool) -> None:
     """Sphinx keeps the files and pictures of a removed page or a hidden solution."""
     output, record = Path(app.outdir), Path(app.doctreedir, f"{app.outdir.name}.pages")
-    names = repr([(p.name, p.hides_solutions, p.has_slides) for p in book.pages])
-    if record.exists() and record.read_text("utf-8") == names:
+    shown = repr([book.files, [(p.hides_solutions, p.has_slides) for p in book.pages]])
+    if keep_if_same and record.exists() and record.read_text("utf-8") == shown:
         return
     made = [output / name for name in _FROM_PAGES]
-    made += [
-        FIGURES,
-        output.parent / "jupyter_execute",
-        Path(app.doctreedir, "lectures"),
-    ]
-    for folder in made:
+    for folder in (*made, FIGURES, output.parent / "jupyter_execute", app.doctreedir):
         shutil.rmtree(folder, ignore_errors=True)
-    Path(app.doctreedir, "environment.pickle").unlink(missing_ok=True)
-    write_whole(record, names)
+    for page in output.rglob("*.html"):
+        if page != output / "index.html":  # Jupyter Book's way to the first page
+            page.unlink()
+    write_whole(record, shown)
 
 
 def copy_pictures(app: Sphinx, page: Lecture) -> None:
@@ -56,8 +53,10 @@ def copy_pictures(app: Sphinx, page: Lecture) -> None:
             shutil.copyfile(file, target)
 
 
-def write_downloads(app: Sphinx, book: Book, names: list[str]) -> None:
+def write_downloads(app: Sphinx, book: Book, documents: list[str]) -> None:
     """The student notebooks, for the pages' download buttons."""
-    for lecture in (page for page in book.lectures if page.name in names):
+    for lecture in (
+        page for page in book.lectures if f"lectures/{page.name}" in documents
+    ):
         target = Path(app.outdir, "_sources", "lectures", f"{lecture.name}.ipynb")
         write_whole(target, notebook_text(student_notebook(lecture, book)[0]))

@@ -2,6 +2,7 @@
 
 import shutil
 from functools import cache
+from html import escape
 from pathlib import Path
 from urllib.parse import quote, urljoin
 
@@ -52,7 +53,7 @@ def write_deck(app: Sphinx, page: Lecture, article: BeautifulSoup, icon: str) ->
     plugins = [RevealjsPlugin(f"_static/{_NOTES}", "RevealNotes")]
     html = _template().render(
         slides=slides_of(article),
-        title=page.title,
+        title=escape(page.title),  # the template strips tags
         question=question_and_time(page)[0],
         course=app.config.html_title,
         author=app.config.author,

@@ -1,9 +1,10 @@
 """What is published, and in which order: the pages that _toc.yml lists."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from fnmatch import fnmatchcase
 from functools import cached_property
+from pathlib import Path
 
 import yaml
 from pybtex.database import Entry
@@ -17,6 +18,8 @@ from tools.source.address import Address
 from tools.source.lecture import Lecture, load
 from tools.source.targets import Targets
 
+_SUFFIXES = (".md", ".rst")
+
 
 @dataclass(frozen=True)
 class Book:
@@ -25,21 +28,24 @@ class Book:
     withheld: list[Lecture]
     parts: dict[str, str]  # for each listed page, the caption of its part
     nested: set[str]  # the pages listed under another one
+    files: list[str]  # of all that _toc.yml lists, in lectures/ or elsewhere
 
     @classmethod
     def read(cls) -> "Book":
         pages = {path.stem: load(path.stem) for path in sorted(LECTURES.glob("*.md"))}
-        parts, nested = _listed(list(pages))
-        if missing := [name for name in parts if name not in pages]:
-            raise BookError(
-                f"_toc.yml lists lectures/{missing[0]}, but there is no "
-                f"lectures/{missing[0]}.md. Correct or remove that line."
-            )
+        parts: dict[str, str] = {}
+        nested, files = set(), []
+        for file, part, depth in _listed():
+            files.append(file.relative_to(ROOT).as_posix())
+            if file.parent == LECTURES and file.suffix == ".md":
+                parts.setdefault(file.stem, part)
+                if depth > 1:
+                    nested.add(file.stem)
+            elif b"{solution-start}" in file.read_bytes():
+                raise BookError(f"{files[-1]} has solutions. Move it to lectures/.")
         listed = [pages.pop(name) for name in parts]
-        # Sphinx's own mark for a page that is published without being listed.
-        orphans = [page for page in pages.values() if "orphan" in page.header]
-        withheld = [page for page in pages.values() if page not in orphans]
-        return cls(Address.from_config(), listed + orphans, withheld, parts, nested)
+        withheld = list(pages.values())
+        return cls(Address.from_config(), listed, withheld, parts, nested, files)
 
     @property
     def lectures(self) -> list[Lecture]:
@@ -68,37 +74,34 @@ class Book:
         return [page for name, page in known.items() if not stems or name in stems]
 
 
-def _listed(existing: list[str]) -> tuple[dict[str, str], set[str]]:
+def _listed() -> Iterator[tuple[Path, str, int]]:
+    """Each page's file, the caption of its part, and how deep it is nested."""
     try:
         site_map = parse_toc_yaml(ROOT / "_toc.yml")
     except (MalformedError, yaml.YAMLError) as error:
         advice = ". Remove a part that has no pages." * ("non-empty" in str(error))
         raise BookError(f"_toc.yml cannot be read: {error}{advice}") from None
-    parts: dict[str, str] = {}
-    nested = set()
-    for document, part, depth in _in_order(site_map, site_map.root.docname, existing):
-        folder, _, name = document.removesuffix(".md").rpartition("/")
-        if folder == "lectures" and not name.endswith(".rst"):
-            parts.setdefault(name, part)
-            if depth > 1:
-                nested.add(name)
-    return parts, nested
+    return _in_order(site_map, site_map.root.docname)
 
 
 def _in_order(
-    site_map: SiteMap,
-    document: str,
-    existing: list[str],
-    part: str = "",
-    depth: int = 0,
-) -> Iterator[tuple[str, str, int]]:
-    yield document, part, depth
+    site_map: SiteMap, document: str, part: str = "", depth: int = 0
+) -> Iterator[tuple[Path, str, int]]:
+    files = (ROOT / f"{document}{suffix}" for suffix in (*_SUFFIXES, ""))
+    if (file := next(filter(Path.is_file, files), None)) is None:
+        raise BookError(
+            f"_toc.yml lists {document}, but there is no "
+            f"{document.removesuffix('.md')}.md. Correct or remove that line."
+        )
+    yield file, part, depth
     for tree in site_map[document].subtrees:
         place = (tree.caption or part, depth + 1)
         for item in tree.items:
             if isinstance(item, FileItem):
-                yield from _in_order(site_map, item, existing, *place)
+                yield from _in_order(site_map, item, *place)
             elif isinstance(item, GlobItem):
-                for name in existing:
-                    if fnmatchcase(f"lectures/{name}", item):
-                        yield f"lectures/{name}", *place
+                pattern = re.sub(r"\*\*(?!/)", "**/*", item)
+                matches = (
+                    f for suffix in _SUFFIXES for f in ROOT.glob(pattern + suffix)
+                )
+                yield from ((match, *place) for match in sorted(matches))

@@ -76,9 +76,18 @@ class Lecture:
             [e for e in self.markup if e.name == name and e.kind == "directive"]
             for name in ("solution-start", "solution-end")
         )
-        for start, end in zip(starts, ends, strict=False):
-            inside = range(start.line - 1, end.line + end.source.count("\n"))
-            lines[inside.start : inside.stop] = [""] * len(inside)
+        spans = [
+            range(start.line - 1, end.line + end.source.count("\n"))
+            for start, end in zip(starts, ends, strict=False)
+        ]
+        # A footnote goes with them, wherever it is written, if only they mention it.
+        marks = [e for e in self.markup if e.kind == "footnote mark"]
+        for note in (e for e in self.markup if e.kind == "footnote"):
+            rows = [mark.line - 1 for mark in marks if mark.name == note.name]
+            if rows and all(any(row in span for span in spans) for row in rows):
+                spans.append(range(note.line - 1, note.line + note.source.count("\n")))
+        for span in spans:
+            lines[span.start : span.stop] = [""] * len(span)
         return parse(self.name, "\n".join(lines))
 
     @cached_property

@@ -3,6 +3,7 @@
 import ast
 import re
 from collections.abc import Iterator
+from difflib import get_close_matches
 from itertools import groupby
 from textwrap import dedent
 
@@ -23,6 +24,13 @@ OPTIONS = (
     *("tolerance", "mask", "hint", "mystnb"),
 )
 HEADER = {"solutions": ("shown", "hidden"), "slides": (True, False)}
+HEADER_KEYS = (*HEADER, "question", "file_format", "kernelspec")
+# MyST and Sphinx read these, and editors add them when they save a notebook.
+_OTHERS_KEYS = (
+    *("title", "author", "authors", "date", "myst", "mystnb", "execution", "html_meta"),
+    *("substitutions", "orphan", "nosearch", "tocdepth", "jupytext", "language_info"),
+    *("colab", "accelerator", "widgets", "vscode"),
+)
 # Editors add these when they save a notebook.
 _EDITORS = ("id", "colab", "outputId", "executionInfo", "cellView", "jupyter")
 _EDITORS_TOO = ("editable", "deletable", "slideshow", "collapsed", "scrolled", "vscode")
@@ -41,8 +49,7 @@ _ADVICE = {
 
 
 def problems(lecture: Lecture) -> Iterator[Problem]:
-    yield from lecture.unreadable
-    yield from _header_problems(lecture)
+    yield from header_problems(lecture)
     if not lecture.code:
         return
     if not lecture.title:
@@ -60,8 +67,9 @@ def problems(lecture: Lecture) -> Iterator[Problem]:
     yield from statements.problems(lecture)
 
 
-def _header_problems(lecture: Lecture) -> Iterator[Problem]:
+def header_problems(lecture: Lecture) -> Iterator[Problem]:
     """A slip here would publish the solutions without a word."""
+    yield from lecture.unreadable
     for name, value in lecture.header.items():
         line = 1 + lecture.text.count("\n", 0, lecture.text.find(f"\n{name}") + 1)
         if name in HEADER and value not in HEADER[name]:
@@ -69,14 +77,25 @@ def _header_problems(lecture: Lecture) -> Iterator[Problem]:
             # Before the slides, an author may have noted the address of their own.
             fatal = name == "solutions" or lecture.uses_claims
             yield lecture.problem(line, f"write {valid}, not {value!r}.", fatal)
-        elif name not in HEADER and re.search(r"(?i)(^|[_-])solution", str(name)):
-            advice = "To withhold them, write 'solutions: hidden' on a line of its own."
-            message = f"{name!r} has no effect. {advice}"
-            yield lecture.problem(line, message, lecture.uses_claims)
-        elif isinstance(value, dict) and "solutions" in value:
+        elif name not in (*HEADER_KEYS, *_OTHERS_KEYS):
+            yield lecture.problem(
+                line,
+                f"unknown header key {name!r}. Valid ones: {', '.join(HEADER_KEYS)}. "
+                "Start a note of your own with #.",
+            )
+        elif isinstance(value, dict) and get_close_matches(
+            "solutions", list(map(str, value)), cutoff=0.8
+        ):
             yield lecture.problem(
                 line, f"'solutions' must not be indented in {name!r}."
             )
+    # Below an empty first line, or before a second 'solutions', YAML never sees it.
+    asked = re.search(r"(?m)^solutions: *hidden *$", lecture.text)
+    if asked and "{solution-start}" in lecture.text and not lecture.hides_solutions:
+        yield lecture.problem(
+            1 + lecture.text.count("\n", 0, asked.start()),
+            "this has no effect. Write it once, in a header that starts in line 1.",
+        )
 
 
 def _unclosed_fences(lecture: Lecture) -> Iterator[tuple[int, str]]:
