@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 from numbers import Integral
+from os import PathLike
+from pathlib import Path
 
 
 def require_choice(name: str, value: object, choices: Iterable[object]) -> None:
@@ -14,6 +16,17 @@ def require_choice(name: str, value: object, choices: Iterable[object]) -> None:
 def require_count(name: str, value: object) -> None:
     if not isinstance(value, Integral) or int(value) < 1:
         raise ValueError(f"{name} must be a whole number, 1 or more, not {value!r}.")
+
+
+def require_file(path: str | PathLike[str]) -> Path:
+    if not (file := Path(path)).is_file():
+        folder = next(parent for parent in file.absolute().parents if parent.is_dir())
+        names = sorted(f.name for f in folder.iterdir() if not f.name.startswith("."))
+        raise ValueError(
+            f"There is no file {str(path)!r}. The folder {folder.name!r} holds "
+            f"{', '.join(names[:12]) or 'nothing'}{', …' * (len(names) > 12)}."
+        )
+    return file
 
 
 def require_seed(seed: object) -> None:

@@ -6,7 +6,7 @@ import torch
 from numpy.typing import ArrayLike
 
 from ai4mat._arguments import require_choice
-from ai4mat._columns import numeric_curve
+from ai4mat._arrays import numeric_curve
 from ai4mat.datasets._mdsdata import mdsdata
 from ai4mat.datasets._pairs import TensorPairs, Transform
 

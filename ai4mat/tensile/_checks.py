@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ai4mat._columns import Column
+from ai4mat._arrays import Column
 from ai4mat.tensile._offset import (
     OFFSET,
     Line,

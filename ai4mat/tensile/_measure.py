@@ -6,7 +6,7 @@ import matplotlib.pyplot as plt
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ai4mat._columns import Column, numeric_curve
+from ai4mat._arrays import Column, numeric_curve
 from ai4mat.plots import TRAIN
 from ai4mat.tensile import _checks as checks
 from ai4mat.tensile._offset import (

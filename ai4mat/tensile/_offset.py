@@ -7,7 +7,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
-from ai4mat._columns import Column
+from ai4mat._arrays import Column
 
 OFFSET = 0.002
 Rows = NDArray[np.intp]

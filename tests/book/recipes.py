@@ -18,3 +18,9 @@ def follow(name, settings, until="## Sources"):
                 exec(cell.source, names)
     plt.close("all")
     return names
+
+
+def reading_cell(name):
+    """The first cell of step 2, to run again and again on other files."""
+    cells = (c for c in load(name).code if c.section.startswith("## 2") and c.block)
+    return compile(next(cells).source, name, "exec")

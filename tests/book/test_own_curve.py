@@ -1,144 +1,120 @@
 """The page's own cells, on files as machines and spreadsheets save them."""
 
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 import pytest
-
-from ai4mat.tensile import measure
-from tools.source.lecture import load
+from recipes import follow, reading_cell
+from table_forms import Table, forms
 
 STRAIN = np.linspace(0, 0.03, 600)
 STRESS = np.minimum(200_000 * STRAIN, 350 + 1000 * (STRAIN - 0.00175))
-NUMBERS = [(s / 20, 50 * e) for e, s in zip(STRAIN, STRESS, strict=True)]
-ROWS = [f"{kN:.4f};{mm:.5f};1".replace(".", ",") for kN, mm in NUMBERS]
-TOP = ["Zugversuch", "Probe 1, 20 °C", "Force;Extension;Step", "kN;mm;-"]
-SKIP = "SKIP = [0, 1, 3]"
+RIGHT = pytest.approx([200, 352, 378.25], rel=1e-3)
 
 
-def follow_the_page(file, *edits):
-    """Run steps 1 to 3 after a student's edits, and measure."""
-    page = load("own_curve").with_code("FILE = example", f"FILE = {str(file)!r}")
-    for old, new in (("use_style()", ""), *edits):
-        page = page.with_code(old, new)
-    names = {}
-    for cell in page.code:
-        if cell.role == "code" and cell.section < "## 4":
-            exec(cell.source, names)
-    result = measure(names["strain"], names["stress"])
-    return result.modulus, result.proof_stress, result.tensile_strength
+@pytest.fixture(autouse=True)
+def in_an_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("tests").mkdir()
 
 
-def text(lines):
-    return "\n".join(lines)
+def save(name="a.csv", units="kN;mm", force=STRESS / 20, extension=50 * STRAIN):
+    rows = [f"{f:.7g};{e:.7g}" for f, e in zip(force, extension, strict=True)]
+    text = "\n".join(["Force;Extension", units, *rows])
+    Path("tests", name).write_text(text, "utf-8")
 
 
-RIGHT = pytest.approx((200_000, 352, 378.25), rel=1e-3)
-PLAIN = text(TOP + ROWS)
-HARMLESS = {
-    "plain": PLAIN,
-    "rows end in a separator": text(TOP + [row + ";" for row in ROWS]),
-    "Windows line ends and a BOM": "\N{BOM}" + PLAIN.replace("\n", "\r\n"),
-    "spaces": PLAIN.replace(";", "; "),
-}
+def run(until="## 5", **settings):
+    return follow("own_curve", {"FILE": "tests", "AREA": 50} | settings, until)
 
 
-@pytest.mark.parametrize("name", HARMLESS)
-def test_needs_no_edit(tmp_path, name):
-    (tmp_path / "test.csv").write_bytes(HARMLESS[name].encode())
-    assert follow_the_page(tmp_path / "test.csv") == RIGHT
+def numbers(name="a.csv", **settings):
+    return run(**settings)["report"].loc[name].tolist()
 
 
-# The file, what the student is told, and the one edit that follows from it.
-MENDED = {
-    "tabs": (PLAIN.replace(";", "\t"), r"set sep='\\t'", ('sep=";"', r'sep="\t"')),
-    "decimal points": (
-        PLAIN.replace(",", "."),
-        "Set decimal='.'",
-        ('DECIMAL = ","', 'DECIMAL = "."'),
-    ),
-    "digit groups": (
-        text(TOP + ["0.00" + row for row in ROWS[:200]] + ROWS[200:]),
-        "Set thousands='.' and decimal=','",
-        ("index_col=False,", "index_col=False, thousands='.',"),
-    ),
-    "a longer title": (
-        text(["Lab", "Operator", *TOP, *ROWS]),
-        "title or numbers, set skiprows",
-        (SKIP, "SKIP = [0, 1, 2, 3, 5]"),
-    ),
-    "a ragged title": (
-        text(["a", "b", "c", "d", "e", "f;g", *TOP[2:], *ROWS]),
-        "ParserError",
-        (SKIP, "SKIP = [0, 1, 2, 3, 4, 5, 7]"),
-    ),
-    "a title with separators": (
-        text(["a;b;c", "d;e;f", "g;h;i", *TOP[2:], *ROWS]),
-        "title or numbers, set skiprows",
-        (SKIP, "SKIP = [0, 1, 2, 4]"),
-    ),
-    "a second row of units": (
-        text([*TOP, "[kN];[mm];", *ROWS]),
-        r"'\[kN\]' at position 0.*skiprows",
-        (SKIP, "SKIP = [0, 1, 3, 4]"),
-    ),
-    "a footer": (
-        text([*TOP, *ROWS, "Maximum;18,9;"]),
-        "'Maximum' at position 600.*nrows=600",
-        ("index_col=False,", "index_col=False, nrows=600,"),
-    ),
-    "cp1252": (
-        PLAIN.replace("Step", "T (°C)").encode("cp1252"),
-        "UnicodeDecodeError",
-        ('"utf-8",\n', '"cp1252",\n'),
-    ),
-    "utf-16": (
-        PLAIN.encode("utf-16"),
-        "set encoding='utf-16'",
-        ('"utf-8",\n', '"utf-16",\n'),
-    ),
-}
+def test_every_form_of_the_file_gives_the_clean_files_curve(tmp_path):
+    save()
+    page = run("## 2", UNITS={"Force": "N", "Extension": "mm"})
+    clean = np.transpose([(50 * STRESS).round(1), (50 * STRAIN).round(5)])[::6]
+    table = Table(["Force", "Extension"], ["N", "mm"], clean.tolist())
+    cell = reading_cell("own_curve")
+    for form, file in forms(table, tmp_path / "form"):
+        page["files"] = {form: file}
+        exec(cell, page)
+        found = page["tables"][form]
+        e, s = page["curve"](
+            found, "Force", "Extension", area=50, gauge_length=50, units=page["UNITS"]
+        )
+        assert np.allclose([50 * s, 50 * e], clean.T), form
 
 
-@pytest.mark.filterwarnings("ignore::pandas.errors.ParserWarning")
-@pytest.mark.parametrize("name", MENDED)
-def test_the_message_leads_to_one_edit(tmp_path, name):
-    content, told, edit = MENDED[name]
-    file = tmp_path / "test.csv"
-    file.write_bytes(content if isinstance(content, bytes) else content.encode())
-    with pytest.raises(ValueError) as error:
-        follow_the_page(file)
-    assert error.match(told) if " " in told else error.typename == told
-    assert follow_the_page(file, edit) == RIGHT
+@pytest.mark.parametrize(
+    ("units", "force", "extension"),
+    [
+        ("kN;mm", 1 / 20, 50),
+        ("[N];[µm]", 50, 50_000),
+        ("KN;%", 1 / 20, 100),
+        ("N/mm²;mm/mm", 1, 1),
+        ("MPa;-", 1, 1),
+        ("lbf;in", 50 / 4.44822, 50 / 25.4),
+        ("ksi;%", 1 / 6.894757, 100),
+    ],
+)
+def test_the_units_come_from_the_file(units, force, extension):
+    save(units=units, force=force * STRESS, extension=extension * STRAIN)
+    assert numbers(FILE="tests/a.csv") == RIGHT
 
 
-def test_missing_readings_keep_the_tensile_strength(tmp_path):
-    file = tmp_path / "test.csv"
-    off = [row.split(";")[0] + ";---;1" for row in ROWS[200:]]
-    file.write_text(text(TOP + ROWS[:200] + off), "utf-8")
-    with pytest.raises(ValueError, match=r"position 200.*na_values=\['---'\]"):
-        follow_the_page(file)
-    marked = ("index_col=False,", "index_col=False, na_values=['---'],")
-    with pytest.raises(ValueError, match=r"extensometer.*ffill\(\)"):
-        follow_the_page(file, marked)
-    filled = ("force = 1000 *", "table = table.ffill()\nforce = 1000 *")
-    assert follow_the_page(file, marked, filled) == RIGHT
+def test_asks_for_units_that_the_file_lacks():
+    save(units="", force=50 * STRESS)
+    with pytest.raises(ValueError, match="'Force' has no unit.*'N', 'daN', 'kN'"):
+        run()
+    with pytest.raises(ValueError, match="378,250 MPa.*Check the unit of 'Force'"):
+        run(UNITS={"Force": "kN", "Extension": "mm"})
+    assert numbers(UNITS={"Force": "N", "Extension": "mm"}) == RIGHT
 
 
-@pytest.mark.parametrize("cells", [NUMBERS, [row.split(";") for row in ROWS]])
-def test_excel_with_numbers_or_text(tmp_path, cells):
-    rows = [line.split(";") for line in TOP] + cells
-    pd.DataFrame(rows).to_excel(tmp_path / "test.xlsx", header=False, index=False)
-    assert follow_the_page(tmp_path / "test.xlsx") == RIGHT
+@pytest.mark.parametrize(
+    ("settings", "told"),
+    [
+        ({"UNITS": {"Force": "N"}}, "in kN, but your units say N"),
+        ({"UNITS": {"Force": "kilo"}}, "unknown unit 'kilo'"),
+        ({"AREA": {"bar1": 50}}, "needs its area in mm²"),
+        ({"GAUGE_LENGTH": 0}, "needs its gauge length"),
+        ({"FORCE": "Extension"}, "unknown unit 'mm'"),
+        ({"FILE": "test"}, "no file 'test'.*holds tests"),
+        ({"SHOW": "b.csv"}, r"one of \['a.csv'\]"),
+    ],
+)
+def test_a_bad_setting_is_named(settings, told):
+    save()
+    with pytest.raises(ValueError, match=told):
+        run(**settings)
 
 
-def test_an_empty_column_is_refused(tmp_path):
-    rows = [row.split(";")[0] + ";;1" for row in ROWS]
-    (tmp_path / "test.csv").write_text(text(TOP + rows), "utf-8")
-    with pytest.raises(ValueError, match="'Extension' is empty"):
-        follow_the_page(tmp_path / "test.csv")
+def test_missing_readings_keep_the_tensile_strength():
+    rows = np.arange(600)
+    save(extension=np.where((rows >= 200) | (rows == 15), np.nan, 50 * STRAIN))
+    assert numbers() == RIGHT
 
 
-def test_two_columns_of_one_name_are_refused(tmp_path):
-    (tmp_path / "test.csv").write_text(PLAIN.replace("Step", "Force"), "utf-8")
-    with pytest.raises(ValueError, match="Several columns are called 'Force'"):
-        follow_the_page(tmp_path / "test.csv")
+def test_a_folder_gives_a_report_in_spite_of_refused_specimens(capsys):
+    save("1.csv")
+    save("=2.csv", "N;%", 40 * 1.1 * STRESS, 110 * STRAIN)
+    save("3.csv", force=STRESS[::40] / 20, extension=50 * STRAIN[::40])
+    save("brittle.csv", force=STRESS[:30] / 20, extension=50 * STRAIN[:30])
+    Path("tests/photo.jpg").write_bytes(bytes(range(256)))
+    page = run("## Sources", AREA={"1": 50, "=2.csv": 40, "3": 50, "brittle": 50})
+    assert "REFUSED 3.csv: Too few elastic points" in capsys.readouterr().out
+    assert set(page["refused"]) == {"3.csv", "photo.jpg"}
+    assert len(page["ax"].lines) == 4 and Path("tensile_curves.png").exists()
+
+    saved = pd.read_csv("tensile_results.csv", index_col="specimen")
+    assert saved.loc["1.csv"].iloc[:3].tolist() == RIGHT
+    proof = saved["Rp0.2 (MPa)"]
+    assert proof["'=2.csv"] == pytest.approx(387, rel=1e-3)
+    assert proof[["mean", "standard deviation", "count"]].tolist() == pytest.approx(
+        [369.5, 35 / 2**0.5, 2], rel=2e-3
+    )
+    assert np.isnan(proof["brittle.csv"]) and "Too few" in saved["refused"]["3.csv"]

@@ -3,11 +3,13 @@
 import numpy as np
 import pandas as pd
 import pytest
+import tifffile
 import torch
 from PIL import Image
-from recipes import follow
+from recipes import follow, reading_cell
+from table_forms import Table, forms
 
-SETTINGS = {"FOLDER": ".", "TARGET": "spacing", "BAR": 0.2, "PIXEL": 2.0}
+SETTINGS = {"FOLDER": ".", "TARGET": "spacing", "PIXEL": 2.0}
 
 
 def lamellae(spacing, seed=0):
@@ -55,7 +57,9 @@ def test_every_kind_of_file_gives_the_same_picture(tmp_path):
         image.save(name)
     (tmp_path / "sub").mkdir()
     plain.rotate(180).save("sub/turned.jpg", exif=upside_down)
-    plain.resize((4 * plain.width, 4 * plain.height)).save("close.png")
+    plain.resize((4 * plain.width, 4 * plain.height), Image.Resampling.NEAREST).save(
+        "close.png"
+    )
     rows = [(name, "A", 1, 20) for name in [*kinds, r"sub\turned.jpg"]]
     first, *others = read(*rows, ("close.png", "A", 0.25, 20))["pictures"]
     assert len(others) == 10
@@ -66,25 +70,29 @@ def test_every_kind_of_file_gives_the_same_picture(tmp_path):
 @pytest.mark.parametrize(
     ("row", "told"),
     [
-        (("missing.png", "B", 1, 9), "Cannot read missing.png"),
+        (("missing.png", "B", 1, 9), "no file .missing.png"),
         (("labels.csv", "B", 1, 9), "Cannot read labels.csv"),
         (("cut.png", "B", 1, 9), "Cannot read cut.png.*truncated"),
-        (("stack.tif", "B", 1, 9), "stack.tif holds 2 images"),
+        (("stack.tif", "B", 1, 9), "stack.tif: it holds 2 images"),
         (("blank.png", "B", 1, 9), "blank.png is blank"),
         (("./plain.png", "B", 1, 9), "plain.png needs just one row"),
         (("other.png", "B", 0.1, 9), "other.png would have .* pixel_size"),
         (("other.png", "B", 500, 9), "other.png would have .* pixel_size"),
-        (("other.png", "B", None, 9), "other.png needs .* a pixel_size"),
+        (("other.png", "B", None, 9), "other.png does not know its pixel_size"),
+        (("other.png", "B", 0, 9), "other.png needs a pixel size above 0"),
+        (("scaled.tif", "B", 2, 9), "scaled.tif give a pixel size of 1 µm.* gave 2"),
         (("other.png", None, 1, 9), "'specimen' has 1 empty"),
         (("other.png", "a", 1, 9), "'specimen' holds both 'A' and 'a'"),
         (("other.png", "B", 1, None), "other.png has no value for 'spacing'"),
-        (("other.png", "B", 1, "?"), "'spacing' holds text"),
+        (("other.png", "B", 1, "?"), "line 3.*'spacing' holds text"),
     ],
 )
 def test_a_bad_row_is_named(tmp_path, row, told):
     image = as_bytes(lamellae(9))
     image.save("other.png")
     image.save("stack.tif", save_all=True, append_images=[image])
+    scale = {"resolution": (1, 1), "metadata": {"unit": "um"}}
+    tifffile.imwrite("scaled.tif", np.array(image), imagej=True, **scale)
     Image.new("L", image.size, 90).save("blank.png")
     (tmp_path / "cut.png").write_bytes((tmp_path / "other.png").read_bytes()[:900])
     with pytest.raises(ValueError, match=told):
@@ -94,7 +102,7 @@ def test_a_bad_row_is_named(tmp_path, row, told):
 @pytest.mark.parametrize(
     ("settings", "told"),
     [
-        ({"BAR": 20}, "BAR is a share"),
+        ({"BAR": 20}, "bar is a share"),
         ({"TARGET": "specimen"}, "Set CLASSES = True"),
         ({"TARGET": "hardness"}, "no column 'hardness'"),
     ],
@@ -102,6 +110,30 @@ def test_a_bad_row_is_named(tmp_path, row, told):
 def test_a_bad_setting_is_named(settings, told):
     with pytest.raises(ValueError, match=told):
         read(**settings)
+
+
+def test_every_form_of_the_table_gives_the_clean_files_data(tmp_path):
+    rows = [[f"é{i}.png", f"melt {i}", 1.25, 1180.5 + 7 * i] for i in range(6)]
+    for name, *_ in rows:
+        as_bytes(lamellae(20)[:64, :64]).save(name)
+    write_labels(rows)
+    page = follow("own_images", SETTINGS, until="## 3")
+    clean, cell = page["table"], reading_cell("own_images")
+    (tmp_path / "labels.csv").unlink()
+    headings = ["file", "specimen", "pixel_size", "spacing"]
+    for form, _ in forms(
+        Table(headings, ["", "", "µm", "nm"], rows), tmp_path / "labels"
+    ):
+        exec(cell, page)
+        assert page["table"].equals(clean), form
+
+
+def test_a_pixel_size_in_nanometres_is_converted_and_unlisted_files_are_named(capsys):
+    as_bytes(lamellae(9)).save("forgotten.png")
+    with open("labels.txt", "w") as table:
+        table.write("File\tSpecimen\tPixel size (nm)\tSpacing\nplain.png\tA\t1500\t9\n")
+    assert follow("own_images", SETTINGS, until="## 3")["table"]["pixel_size"][0] == 1.5
+    assert "1 unlisted image(s): forgotten.png" in capsys.readouterr().out
 
 
 def test_tells_fine_from_coarse_with_only_the_allowed_changes():

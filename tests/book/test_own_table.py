@@ -4,7 +4,8 @@ import joblib
 import numpy as np
 import pandas as pd
 import pytest
-from recipes import follow
+from recipes import follow, reading_cell
+from table_forms import Table, forms
 
 NOISE = 15
 TREATMENTS = {"None": 0, "aged": 120, "annealed": -60, "quenched": 200}
@@ -18,7 +19,6 @@ SETTINGS = {
     "LOGARITHM": ["hours"],
     "NEW": {"C": 0.4, "Cr": 0, "Ni": None, "hours": 10, "state": "aged"},
 }
-GERMAN = {"sep": ";", "decimal": ",", "encoding": "cp1252"}
 
 
 def law(row):
@@ -78,8 +78,9 @@ def test_finds_the_law_and_saves_a_model_that_needs_no_page(capsys):
 
 
 def test_gaps_zeros_and_names_keep_their_meaning():
-    page = read(with_cell("Cr", "n.b."), OPTIONS={"na_values": {"Cr": ["n.b."]}})
+    page = read(with_cell("Cr", "n.b."), KEYWORDS={"missing": ["n.b."]})
     X, expected = page["X"], alloys().dropna(subset="Rm")
+    X = X.set_axis(X.index - 2)  # from the file's lines
     assert (len(X), len(set(page["groups"]))) == (198, 50)
     assert set(X["state"]) == set(TREATMENTS)
     assert X["Cr"].drop(9).equals(expected["Cr"].fillna(0).drop(9))
@@ -87,45 +88,38 @@ def test_gaps_zeros_and_names_keep_their_meaning():
     assert X["Ni"].equals(expected["Ni"])
 
 
-def test_files_as_spreadsheets_save_them():
-    plain = read(alloys())
-    table = alloys().assign(state=lambda t: t["state"] + [" ", ""] * 100)
-    table = table.reindex(range(203))  # empty rows at the end
-    table.to_csv("de.csv", index=False, **GERMAN)
-    table.to_csv("bom.csv", index=False, encoding="utf-8-sig", lineterminator="\r\n")
-    table.to_excel("book.xlsx", index=False)
-    for file, options in [("de.csv", GERMAN), ("bom.csv", {}), ("book.xlsx", {})]:
-        page = read(FILE=file, OPTIONS=options)
-        assert page["X"].equals(plain["X"])
-        assert np.array_equal(
-            [page["y"], page["groups"]], [plain["y"], plain["groups"]]
-        )
+def test_every_form_of_the_table_gives_the_clean_files_data(tmp_path):
+    some = alloys()[:60]
+    page = read(some)
+    X, y, groups = page["X"].reset_index(drop=True), page["y"], page["groups"]
+    rows = some.astype(object).where(some.notna(), None).to_numpy().tolist()
+    table = Table(list(some), ["", "%", "%", "%", "", "h", "MPa", ""], rows)
+    cell = reading_cell("own_table")
+    for form, page["file"] in forms(table, tmp_path / "form"):
+        exec(cell, page)
+        assert page["X"].reset_index(drop=True).equals(X), form
+        assert np.array_equal([page["y"], page["groups"]], [y, groups]), form
 
 
-@pytest.mark.parametrize(
-    ("options", "told"),
-    [
-        ({}, 'de.csv. Check "sep", "encoding"'),
-        ({"encoding": "cp1252"}, 'de.csv. Check "sep"'),
-        ({"encoding": "cp1252", "sep": ";"}, "'Rm' holds text.*decimal=','"),
-    ],
-)
-def test_a_german_file_is_never_misread(options, told):
-    alloys().to_csv("de.csv", index=False, **GERMAN)
-    with pytest.raises(ValueError, match=told):
-        read(FILE="de.csv", OPTIONS=options)
+def test_a_code_for_the_target_stops_and_then_leaves_its_rows_out():
+    table = alloys()
+    table.loc[[3, 9, 20], "Rm"] = -999
+    with pytest.raises(ValueError, match=r"lines 5, 11, 22.*missing=\[-999\]"):
+        read(table)
+    page = read(KEYWORDS={"missing": [-999]})
+    assert np.array_equal(page["y"], table["Rm"][table["Rm"] > 0])
 
 
 @pytest.mark.parametrize(
     ("name", "value", "told"),
     [
-        ("C", "<0.01", "'C' holds text, such as '<0.01' at position 9"),
-        ("C", "inf", "'C' is infinite at position 9"),
+        ("C", "<0.01", "line 11, the column 'C' holds text: '<0.01'"),
+        ("C", "inf", "line 11, the column 'C' holds text: 'inf'"),
         ("state", "Aged", "'state' holds both 'aged' and 'Aged'"),
         ("state", "aged.", "'state' holds both 'aged' and 'aged.'"),
         ("melt", "\N{FULLWIDTH DIGIT ONE}.3", "'melt' holds both"),
-        ("melt", "", "'melt' has 1 empty.*position 9"),
-        ("hours", 0, "'hours' is not always positive"),
+        ("melt", "", "'melt' has 1 empty.*line 11"),
+        ("hours", 0, "'hours' is not positive in line 11"),
     ],
 )
 def test_a_bad_cell_is_named(name, value, told):
@@ -136,12 +130,13 @@ def test_a_bad_cell_is_named(name, value, told):
 @pytest.mark.parametrize(
     ("settings", "told"),
     [
-        ({"TARGET": "rm"}, "no column 'rm', only"),
+        ({"TARGET": "Rp"}, "no column 'Rp', only"),
+        ({"TARGET": " c"}, "' c' cannot be an input"),
         ({"TARGET": "C"}, "'C' cannot be an input"),
         ({"GROUP": "melt"}, "in lists"),
-        ({"GROUP": []}, "at least one in GROUP"),
+        ({"GROUP": []}, "at least one for the group"),
         ({"GROUP": ["C", "Cr", "Ni"]}, r"\['Ni'\] has gaps"),
-        ({"LOGARITHM": ["age"]}, r"\['age'\] must also be in NUMBERS"),
+        ({"LOGARITHM": ["age"]}, r"\['age'\] must also be among"),
     ],
 )
 def test_a_bad_setting_is_named(settings, told):

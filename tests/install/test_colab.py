@@ -26,7 +26,9 @@ ADDRESS = Address.from_config()
 COLAB = """
 numpy==2.1.3 pandas==2.2.3 matplotlib==3.10.0 ipython==7.34.0 tqdm==4.67.3
 pillow==11.3.0 scipy==1.16.3 scikit-learn==1.6.1
+charset-normalizer==3.4.9 openpyxl==3.1.5 xlrd==2.0.2 tifffile
 """
+# Colab's tifffile needs a newer Python than 3.11, so pip chooses that version.
 # With REAL_COLAB set, also these two. On Linux, pip takes gigabytes for that torch.
 COLAB_PYTHON, COLAB_TORCH = (3, 13), "torch==2.11.0"
 IS_REAL = bool(os.environ.get("REAL_COLAB"))

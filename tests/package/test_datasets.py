@@ -93,10 +93,10 @@ def test_from_arrays_takes_any_column(kind):
 @pytest.mark.parametrize(
     ("export", "message"),
     [
-        ("e;s\n0,1;2\n", "strain holds text, such as '0,1'.*decimal=','"),
-        ("e;s\n1;MPa\n2;3\n", "stress holds text, such as 'MPa'.*skiprows"),
-        ("e;s\n1;2\n2;\n", "stress has 1 empty.*position 1.*dropna"),
-        ("e;s\n1;inf\n", "stress is infinite at position 0"),
+        ("e;s\n1,234;2\n", "position 0.*'strain' holds '1,234'.*decimal=','"),
+        ("e;s\n1;MPa\n2;3\n", "position 0.*'stress' holds text: 'MPa'"),
+        ("e;s\n1;2\n2;\n", "'stress' has 1 empty.*position 1.*delete"),
+        ("e;s\n1;inf\n", "position 0.*'stress' is infinite"),
         ("e;s\n", "strain must be one column of numbers"),
     ],
 )
@@ -112,8 +112,8 @@ def test_from_arrays_keeps_nothing_that_a_mask_hides():
 
 
 def test_from_arrays_blames_the_word_and_not_a_number():
-    table = pd.read_csv(io.StringIO("e;s\n0,1;2\n---;3\n"), sep=";", decimal=",")
-    with pytest.raises(ValueError, match="'---' at position 1.*na_values"):
+    table = pd.read_csv(io.StringIO("e;s\n0,1;2\nlost;3\n"), sep=";", decimal=",")
+    with pytest.raises(ValueError, match="position 1.*'lost'"):
         TensileTestDataset.from_arrays(table["e"], table["s"])
 
 

@@ -8,7 +8,7 @@ import pytest
 import ai4mat
 
 MODULES = [getattr(ai4mat, name) for name in ai4mat.__all__]
-PUBLIC = {name: getattr(m, name) for m in MODULES for name in m.__all__}
+PUBLIC = [(name, getattr(m, name)) for m in MODULES for name in m.__all__]
 # A notebook upgrades ai4mat only if the version is higher than the installed one.
 NAMES_OF_VERSION = {
     "1.0.0": """
@@ -16,17 +16,20 @@ NAMES_OF_VERSION = {
     IrisDataset IsingDataset NanoindentationDataset TensileTestDataset check_answer mlp
     TRAIN VALIDATION draw_network plot_losses show_spins slider use_style column labels
     Measurement measure History fit fit_many
-    """
+    """,
+    "1.1.0": """
+    read summary unit has_column samples files_in write curve Micrograph catalogue
+    """,
 }
 
 
 def test_a_new_name_comes_with_a_new_version():
     assert version("ai4mat") in NAMES_OF_VERSION, "List this version's new names here."
     listed = " ".join(NAMES_OF_VERSION.values()).split()
-    assert set(PUBLIC) == set(listed), "Raise the version in pyproject.toml."
+    assert set(dict(PUBLIC)) == set(listed), "Raise the version in pyproject.toml."
 
 
-@pytest.mark.parametrize("function", filter(inspect.isfunction, PUBLIC.values()))
+@pytest.mark.parametrize("function", [f for _, f in PUBLIC if inspect.isfunction(f)])
 def test_a_function_says_what_it_returns(function):
     returns = function.__annotations__["return"] is not None
     assert ("Returns:" in function.__doc__) == returns

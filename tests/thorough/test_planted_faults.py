@@ -98,9 +98,9 @@ IN_A_LECTURE = {
     ),
     "the scale bar stays in": (
         "own_images",
-        "BAR = 0.15",
+        "BAR = None",
         "BAR = 0.05",
-        "Cut off the scale bar",
+        "loses its own bar and nothing else",
     ),
     "weight decay ignored": (
         WEEK7,

@@ -1,0 +1,120 @@
+"""From a test machine's columns, in its own units, to strain and stress."""
+
+import re
+from collections.abc import Mapping
+from numbers import Real
+from unicodedata import normalize
+
+import numpy as np
+import pandas as pd
+
+from ai4mat._arrays import Column
+from ai4mat.tables import column, unit
+
+_POUND, _INCH = 4.4482216152605, 25.4
+_PSI = _POUND / _INCH**2
+_NEWTONS = {"N": 1, "daN": 10, "kN": 1e3, "MN": 1e6, "mN": 1e-3, "kgf": 9.80665}
+_NEWTONS |= {"lbf": _POUND, "lb": _POUND, "lbs": _POUND, "kip": 1000 * _POUND}
+_MPA = {"MPa": 1, "N/mm²": 1, "GPa": 1e3, "kN/mm²": 1e3, "kPa": 1e-3, "Pa": 1e-6}
+_MPA |= {"psi": _PSI, "ksi": 1000 * _PSI}
+_MILLIMETRES = {"mm": 1, "µm": 1e-3, "um": 1e-3, "cm": 10, "m": 1e3, "in": _INCH}
+_FRACTIONS = {"%": 0.01, "mm/mm": 1, "m/m": 1, "in/in": 1, "1": 1, "‰": 1e-3}
+_FRACTIONS |= {"mm/m": 1e-3, "µm/m": 1e-6, "µε": 1e-6, "microstrain": 1e-6}
+_STRONGEST = 20_000  # MPa, far above any bar or fibre
+
+
+def curve(
+    table: pd.DataFrame,
+    force: str,
+    extension: str,
+    *,
+    area: float | None = None,
+    gauge_length: float | None = None,
+    units: Mapping[str, str] | None = None,
+) -> tuple[Column, Column]:
+    """Turn two columns of a test into engineering strain and stress.
+
+    Their units tell a force from a stress, and an extension from a strain. Rows
+    without a reading are left out. But once the extensometer is off, its last reading
+    is repeated, so that the highest force still counts.
+
+    Args:
+        table: From ``ai4mat.tables.read``.
+        force: The column of force, or of stress.
+        extension: The column of extension, or of strain.
+        area: The original cross-section in mm². A stress needs none.
+        gauge_length: The original gauge length in mm. A strain needs none.
+        units: For columns whose unit the file does not give, as in
+            ``{"Force": "kN"}``.
+
+    Returns:
+        The strain as a fraction and the stress in MPa, ready for :func:`measure`.
+
+    Raises:
+        ValueError: If a unit is absent, unknown or given differently twice, or a size
+            is needed and absent.
+    """
+    units = units or {}
+    per_area = _factor(table, force, units, _MPA, _NEWTONS, area, "area in mm²")
+    per_length = _factor(
+        table, extension, units, _FRACTIONS, _MILLIMETRES, gauge_length, "gauge length"
+    )
+    stress = per_area * column(table, force, gaps=True)
+    strain = per_length * column(table, extension, gaps=True)
+    if np.nanmax(stress) > _STRONGEST:
+        raise ValueError(
+            f"The stress would reach {np.nanmax(stress):,.0f} MPa, more than any "
+            f"specimen bears. Check the unit of {force!r}, and the area in mm²."
+        )
+    keep = ~np.isnan(strain)
+    keep[np.flatnonzero(keep)[-1] :] = keep[np.nanargmax(stress)] = True
+    keep &= ~np.isnan(stress)
+    return pd.Series(strain).ffill().to_numpy(float)[keep], stress[keep]
+
+
+def _factor(
+    table: pd.DataFrame,
+    name: str,
+    units: Mapping[str, str],
+    ready: Mapping[str, float],
+    to_divide: Mapping[str, float],
+    size: float | None,
+    size_name: str,
+) -> float:
+    known = {**to_divide, **ready}
+    written, given = unit(table, name), units.get(name, "")
+    if written == "-" and "1" in ready and not given:
+        written = "1"
+    found = {_spelt(text, known) for text in (written, given)} - {None}
+    if len(found) > 1 and len({known[str(text)] for text in found}) > 1:
+        raise ValueError(
+            f"The file gives {name!r} in {written}, but your units say {given}. "
+            "Correct one of them."
+        )
+    if not found or given and not _spelt(given, known):
+        what = (
+            f"the unknown unit {given or written!r}" if given or written else "no unit"
+        )
+        raise ValueError(
+            f"The column {name!r} has {what}. Set the units to {{{name!r}: ...}}, with "
+            f"one of {', '.join(map(repr, known))}."
+        )
+    chosen = str(found.pop())
+    if chosen in ready:
+        return ready[chosen]
+    if not isinstance(size, Real) or not 0 < size < np.inf:
+        raise ValueError(
+            f"{name!r} is in {chosen}, so this specimen needs its {size_name} as a "
+            f"number above 0, not {size!r}."
+        )
+    return to_divide[chosen] / float(size)
+
+
+def _spelt(text: str, known: Mapping[str, float]) -> str | None:
+    """The known unit that the text means. "KN" is kN, but "mn" could be two."""
+
+    def plain(unit: str) -> str:
+        return re.sub(r"[\s^]", "", normalize("NFKC", unit).casefold())
+
+    alike = [text] if text in known else [u for u in known if plain(u) == plain(text)]
+    return alike[0] if len(alike) == 1 else None
