@@ -31,11 +31,15 @@ def bar_height(pixels: Pixels) -> int:
 def _is_bar(band: Pixels, picture: Pixels) -> bool:
     colour = np.median(band)
     away = np.abs(band - colour)
-    # Apart from a border, the colour starts at the edge.
-    starts = np.quantile(away[: max(4, len(band) // 16)], 0.75, axis=1).min() < 0.04
-    is_flat = np.median(away) <= 0.02 and (away < 0.08).mean() > 0.6
-    has_text = (away > 0.35).mean() > 0.002
-    # A drawing or a mask is flat everywhere, and a quiet picture as quiet as the band.
+    # Apart from a frame, the colour starts at the edge.
+    starts = np.quantile(away[: max(4, len(band) // 16)], 0.75, axis=1).min() < 0.06
+    if not (starts and np.median(away) <= 0.04 and (away < 0.1).mean() > 0.6):
+        return False
     noise, texture = (np.median(np.abs(np.diff(part))) for part in (band, picture))
-    differs = noise < texture / 3 or not noise and (picture == colour).mean() < 0.2
-    return bool(starts and is_flat and differs and (has_text or not noise))
+    is_new = (np.abs(picture - colour) < 0.01).mean() < 0.2
+    if (away > 0.35).mean() < 0.002:  # without text, only padding counts
+        is_black = not noise and abs(colour) < 0.01
+        return bool(is_new and (is_black or not away.any()))
+    # A mask is flat everywhere, and a quiet picture as quiet as the band.
+    is_framed = min(np.median(away[0]), np.median(away[-1])) > 0.35
+    return bool(noise < texture / 3 or is_new and not noise or is_framed)

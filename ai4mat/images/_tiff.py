@@ -9,7 +9,15 @@ import numpy as np
 
 from ai4mat.images._pixels import Pixels, from_pillow, grey, require_single
 
-MICRONS = {"pm": 1e-6, "å": 1e-4, "nm": 1e-3, "mm": 1e3, "cm": 1e4, "m": 1e6}
+MICRONS = {
+    "pm": 1e-6,
+    "å": 1e-4,
+    r"\u00c5": 1e-4,
+    "nm": 1e-3,
+    "mm": 1e3,
+    "cm": 1e4,
+    "m": 1e6,
+}
 MICRONS |= dict.fromkeys(["μm", "um", "micron", "microns", r"\u00b5m"], 1.0)
 _PRINTERS_DPI = (72, 96, 150, 300, 600)
 _WHITE_IS_ZERO, _GREY, _RGB, _PALETTE = range(4)
@@ -105,6 +113,11 @@ def _pixel_size(tiff: Any, page: Any) -> float | None:  # noqa: ANN401
 
     # Zeiss's "Pixel Size" is that of an image 1,024 pixels wide.
     zeiss, width = tiff.sem_metadata or {}, page.imagewidth
+    sides = [zeiss.get(tag, ()) for tag in ("ap_width", "ap_height")]
+    if all(len(side) == 3 and microns_in(side[2]) for side in sides):
+        across, down = (side[1] * microns_in(side[2]) for side in sides)
+        if not isclose(across / down, width / page.imagelength, rel_tol=0.02):
+            return None  # it was cropped
     shares = {
         "ap_image_pixel_size": 1,
         "ap_width": 1 / width,

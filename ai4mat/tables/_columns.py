@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 from ai4mat.tables._numbers import Cells, Column, numbers, strangers
-from ai4mat.tables._reading import KEY, Reading
-from ai4mat.tables._units import name_and_unit
+from ai4mat.tables._reading import KEY, Reading, typed_list
+from ai4mat.tables._units import is_unit, name_and_unit
 
 
 def column(table: pd.DataFrame, name: str, *, gaps: bool = False) -> Column:
@@ -40,9 +40,8 @@ def column(table: pd.DataFrame, name: str, *, gaps: bool = False) -> Column:
         cells = Cells.of(typed, reading.missing)
         if len(text := strangers(cells)[0]):
             first = str(typed[text[0]])
-            raise ValueError(
-                f"{where(text[0])} holds text: {first!r}. {_cure(cells, first)}"
-            )
+            cure = _cure(cells, first, reading)
+            raise ValueError(f"{where(text[0])} holds text: {first!r}. {cure}")
         values = numbers(cells, reading.decimal, reading.usual_mark, where)
     if np.isinf(values).any():
         raise ValueError(f"{where(int(np.isinf(values).argmax()))} is infinite.")
@@ -154,14 +153,17 @@ def _as_cell(value: object) -> str | float:
     return float(value) if isinstance(value, Real) else str(value).strip()
 
 
-def _cure(cells: Cells, text: str) -> str:
+def _cure(cells: Cells, text: str, reading: Reading) -> str:
     if text.startswith("="):
         return "Open the workbook and save it, so that it holds its formulas' results."
+    if re.match(r"\W*\d|\w+ \d", text):
+        return "Replace it by a bare number, in the column's unit."
     if not cells.is_number.any():
         return "Choose a column of numbers."
-    if re.search(r"\d", text):
-        return "Replace it by a bare number, in the column's unit."
-    return f"If it means 'not measured', add the keyword missing=[{text!r}]."
+    if is_unit(text) and len(text) > 1:
+        return "If the unit changes there, convert the rows to one unit."
+    codes = typed_list(*reading.missing, text)
+    return f"If it means 'not measured', add the keyword missing={codes}."
 
 
 def _require_filled(table: pd.DataFrame, name: str, empty: list[bool]) -> None:

@@ -120,8 +120,9 @@ def is_units(headings: Cells, row: Cells, numeric: Mask, named: Mask) -> bool:
     own[row.typed == headings.typed] = ""  # a heading that is merged over both rows
     is_text = np.array([bool(text) and not DASH.fullmatch(text) for text in own])
     above, texts = headings.typed[is_text & numeric], own[is_text & numeric].tolist()
-    if "" in above or len(set(above)) < len(above):  # they head groups of columns
-        return False
+    are_groups = "" in above or len(set(above)) < len(above)
+    if are_groups and not (all(map(is_unit, texts)) and max(map(len, texts)) > 1):
+        return False  # C, N and S below "Composition" are no units
     if any(re.match(r"[-+<>.]*\d", t) and t != "1" and not is_unit(t) for t in texts):
         return False
     if texts and 2 * sum(map(is_unit, texts)) >= len(texts):

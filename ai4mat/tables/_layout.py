@@ -1,5 +1,6 @@
 """Which rows of a table are measurements."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -32,6 +33,8 @@ class Layout:
     headings: list[str] = field(default_factory=list)
     units: dict[int, str] = field(default_factory=dict)
     left_out: dict[str, Rows] = field(default_factory=dict)
+    keep: Collection[int] = ()  # lines that are samples, whatever they look like
+    unsure: Rows = field(default_factory=lambda: np.arange(0))  # may be summaries
 
     @property
     def width(self) -> int:
@@ -45,41 +48,64 @@ class Layout:
         return len(core(self.cells.kind[self.rows])) * self.width
 
     def leave_out(self, reason: str, chosen: Mask) -> None:
+        chosen = chosen & ~np.isin(self.sheet.lines[self.rows], list(self.keep))
         if chosen.any():
             self.left_out[reason], self.rows = self.rows[chosen], self.rows[~chosen]
 
 
-def layouts(sheet: Sheet, cells: Cells, line: int | None) -> list[Layout]:
+def layouts(
+    sheet: Sheet,
+    cells: Cells,
+    line: int | None,
+    skip: Collection[int],
+    keep: Collection[int],
+) -> list[Layout]:
     """The sheet's tables, or the one whose headings are in the given line."""
     rows = np.flatnonzero((cells.kind != EMPTY).any(axis=1))
+    rows = rows[~np.isin(sheet.lines[rows], list(skip))]
     if line is None:
         tables = list(tables_in(cells, rows))
     else:
         rows = rows[sheet.lines[rows] >= line]
         tables = [up_to_next_table(cells, rows)] if line in sheet.lines[rows] else []
-    found = [_layout(sheet, cells, table) for table in tables if len(table) > 1]
+    found = [_layout(sheet, cells, table, keep) for table in tables if len(table) > 1]
     found = [layout for layout in found if len(layout.rows)]
     # Lines such as "Area; 50" are a title, if a table follows.
     last = max((layout.heading_row for layout in found), default=0)
     return [t for t in found if t.heading_row == last or t.width + t.numeric.sum() > 3]
 
 
-def _layout(sheet: Sheet, cells: Cells, table: Rows) -> Layout:
+def _layout(sheet: Sheet, cells: Cells, table: Rows, keep: Collection[int]) -> Layout:
     rows = table[1:]
     numbers = cells.is_number[rows].sum(axis=0)
     words = (cells.kind[rows] == WORD).sum(axis=0)
     numeric = (numbers >= words) & (numbers > 0)
     named = ~numeric & (2 * words > len(rows))
-    layout = Layout(sheet, cells, table[0], rows, numeric, named)
+    layout = Layout(sheet, cells, table[0], rows, numeric, named, keep=keep)
     _take_headings(layout)
     _take_units(layout)
-    repeated = np.zeros(len(layout.rows), dtype=bool)
-    for row in [layout.heading_row, *layout.left_out.get("units", [])]:
-        repeated |= (cells.typed[layout.rows] == cells.typed[row]).all(axis=1)
-    layout.leave_out("repeated headings", repeated)
-    layout.leave_out("a summary", summary_rows(cells[layout.rows], named))
+    layout.leave_out("repeated headings", _repeats(layout))
+    is_summary, is_unsure = summary_rows(cells[layout.rows], named)
+    unsure = layout.rows[is_unsure]
+    layout.leave_out("a summary", is_summary)
     layout.leave_out("a note", _notes(layout))
+    layout.unsure = np.setdiff1d(
+        sheet.lines[np.intersect1d(unsure, layout.rows)], list(keep)
+    )
     return layout
+
+
+def _repeats(layout: Layout) -> Mask:
+    """Some machines write their title, headings and units again before each block."""
+    typed, top = layout.cells.typed, layout.heading_row
+    body = typed[layout.rows]
+    is_heading = (body == typed[top]).all(axis=1)
+    repeated = is_heading.copy()
+    for row in layout.left_out.get("units", []):
+        repeated |= (body == typed[row]).all(axis=1)
+    if top and layout.cells.kind[top - 1, 0] == WORD:
+        repeated[:-1] |= is_heading[1:] & (body[:-1, 0] == typed[top - 1, 0])
+    return np.asarray(repeated)
 
 
 def _take_headings(layout: Layout) -> None:
@@ -105,6 +131,9 @@ def _take_units(layout: Layout) -> None:
                     layout.units.setdefault(j, unit)
         elif cells.is_number[row].any() or layout.named.any():
             break
+    for j, unit in layout.units.items():
+        if list(headings.typed).count(headings.typed[j]) > 1:  # in mm, and in %
+            layout.headings[j] += f" ({unit})"
     layout.leave_out("units", np.arange(len(layout.rows)) < end)
 
 

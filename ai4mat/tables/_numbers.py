@@ -18,7 +18,8 @@ EMPTY, GAP, NUMBER, QUANTITY, WORD, OTHER = range(6)
 
 DASH = re.compile("[-–—]+")
 _GAP = re.compile(
-    rf"{DASH.pattern}|(?i:n/a|n\.a\.|na|nan|null)|#[^\W\d_][\w/]*[!?]|#N/[AD]|#NV|Err:\d+"
+    rf"{DASH.pattern}|(?i:n/a|n\.a\.|na|nan|null)|#N/[AD]|#NV|Err:\d+"
+    r"|#[¡¿]?[^\W\d_][\w/]*[!?]"
 )
 _WITH_POINT = re.compile(
     r"[-+]?(?:(?:\d+|[1-9]\d{0,2}(?:(?:,\d{3})+|(?: \d{3})+|(?:'\d{3})+))(?:\.\d*)?"
@@ -28,7 +29,7 @@ _WITH_UNIT = re.compile(r"(.*?\d)(?: |(?=[%°]))(\D.*)")
 _ALIKE = str.maketrans("−–’\xa0\u202f\u2009．", "--'   .")
 _SWAP_MARKS = str.maketrans(".,", ",.")
 _UNGROUP = str.maketrans("", "", ", '")
-_CODE = re.compile(r"-?9{3,}(\.9+|\.25)?|-99(\.9+)?|-1|-32768|-?[\d.]+e\+[3-9]\d")
+_CODE = re.compile(r"-?9{3,}(\.9+|\.25)?|-99\.9+|-?99|-1|-32768|-?[\d.]+e\+[3-9]\d")
 
 
 def _value(text: str) -> float:
@@ -137,6 +138,7 @@ def code_in(values: Column, real: Collection[object]) -> float | None:
             continue
         gap = np.abs(others - code).min()
         only_negative = code < -1 and others[0] > code / 10
-        if only_negative or gap > max(np.ptp(others), abs(code) / 4, 10):
+        is_far = gap > max(np.ptp(others), abs(code) / 4)
+        if only_negative or is_far and (gap > 10 or len(others) > 4):
             return float(code)
     return None

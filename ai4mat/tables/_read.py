@@ -9,7 +9,7 @@ import pandas as pd
 from ai4mat._arguments import require_choice, require_count, require_file
 from ai4mat.tables._layout import Layout, layouts
 from ai4mat.tables._numbers import EMPTY, Cells
-from ai4mat.tables._reading import describe
+from ai4mat.tables._reading import describe, listed
 from ai4mat.tables._sheets import SEPARATORS, Sheet, sheets_in
 from ai4mat.tables._values import data_frame
 
@@ -23,6 +23,8 @@ def read(
     decimal: str | None = None,
     missing: Collection[float | str] = (),
     real: Collection[float] = (),
+    skip: Collection[int] = (),
+    keep: Collection[int] = (),
     empty_is_zero: Collection[str] = (),
 ) -> pd.DataFrame:
     """Read the measurements in a CSV, TSV or text file, or in a workbook.
@@ -46,6 +48,8 @@ def read(
             both ways. Other numbers keep their only meaning.
         missing: Codes and words that mean "not measured", such as ``[-999, "n.b."]``.
         real: Values that look like such a code, but were measured.
+        skip: Lines to leave out, such as a statistic with an unusual name.
+        keep: Lines that are samples, although they look like a summary or a note.
         empty_is_zero: The columns in which an empty cell or a dash means 0.
 
     Returns:
@@ -62,33 +66,39 @@ def read(
     require_choice("separator", separator, [None, *SEPARATORS])
     if headings is not None:
         require_count("headings", headings)
-    lists = {"missing": missing, "real": real, "empty_is_zero": empty_is_zero}
-    for name, given in lists.items():
+    lists = {"missing": missing, "real": real, "skip": skip, "keep": keep}
+    for name, given in (lists | {"empty_is_zero": empty_is_zero}).items():
         if isinstance(given, str) or not isinstance(given, Collection):
             raise ValueError(f"{name} must be a list, such as [{given!r}].")
     missing = [code if isinstance(code, str) else float(code) for code in missing]
     try:
         sheets = sheets_in(file, separator)
-        layout = _choose(sheets, sheet, headings, missing)
+        layout = _choose(
+            [
+                layout
+                for one in _candidates(sheets, sheet)
+                for layout in layouts(
+                    one, Cells.of(one.cells, missing), headings, skip, keep
+                )
+            ]
+        )
         _require_aligned(layout)
-        reading = describe(file.name, sheets, layout)
+        _require_sure(layout, skip)
+        reading = describe(file.name, sheets, layout, skip)
         reading.decimal, reading.missing = decimal, missing
         return data_frame(layout, reading, real, empty_is_zero)
     except ValueError as error:
         raise ValueError(f"{file.name}: {error}") from None
 
 
-def _choose(
-    sheets: list[Sheet], name: str | None, line: int | None, missing: list[float | str]
-) -> Layout:
-    if name is not None and sheets[0].name:
-        require_choice("sheet", name, [sheet.name for sheet in sheets])
-        sheets = [sheet for sheet in sheets if sheet.name == name]
-    found = [
-        layout
-        for sheet in [sheet for sheet in sheets if not sheet.hidden] or sheets
-        for layout in layouts(sheet, Cells.of(sheet.cells, missing), line)
-    ]
+def _candidates(sheets: list[Sheet], name: str | None) -> list[Sheet]:
+    if name is None or not sheets[0].name:
+        return [sheet for sheet in sheets if not sheet.hidden] or sheets
+    require_choice("sheet", name, [sheet.name for sheet in sheets])
+    return [sheet for sheet in sheets if sheet.name == name]
+
+
+def _choose(found: list[Layout]) -> Layout:
     if not found:
         raise ValueError(
             "No headings with rows below them were found. Type a line of headings "
@@ -136,4 +146,15 @@ def _require_aligned(layout: Layout) -> None:
             f"{sheet.lengths[row]} cells ({sheet.shown(row)}), but the headings in "
             f"{sheet.place(layout.heading_row)} have {expected}. Mend that line, or "
             "add the keyword separator=... or headings=... if one of those is wrong."
+        )
+
+
+def _require_sure(layout: Layout, skip: Collection[int]) -> None:
+    sheet, lines = layout.sheet, layout.unsure.tolist()
+    if lines:
+        shown = sheet.shown(int(np.searchsorted(sheet.lines, lines[0])))
+        raise ValueError(
+            f"A summary may stand in {listed(sheet.word, layout.unsure)} "
+            f"({shown}). Add the keyword skip={[*skip, *lines]} if so, or "
+            f"keep={[*layout.keep, *lines]} for a sample."
         )

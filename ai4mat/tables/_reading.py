@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from ai4mat.tables._layout import Layout
 from ai4mat.tables._numbers import EMPTY
-from ai4mat.tables._sheets import SEPARATORS, Sheet
+from ai4mat.tables._sheets import SEPARATORS, Sheet, as_text
 from ai4mat.tables._units import name_and_unit
 
 KEY = "ai4mat"
@@ -55,12 +55,23 @@ def listed(word: str, lines: NDArray[np.intp]) -> str:
     return f"{word}{'s' * (len(lines) > 1)} {', '.join(map(str, lines[:10]))}{more}"
 
 
-def describe(name: str, sheets: list[Sheet], layout: Layout) -> Reading:
+def typed_list(*codes: object) -> str:
+    """A keyword's whole new value, so that pasting it loses no earlier code."""
+    return (
+        f"[{', '.join(repr(c) if isinstance(c, str) else as_text(c) for c in codes)}]"
+    )
+
+
+def describe(
+    name: str, sheets: list[Sheet], layout: Layout, skip: Collection[int]
+) -> Reading:
     sheet, top, notes = layout.sheet, layout.heading_row, []
     filled = np.flatnonzero((layout.cells.kind != EMPTY).any(axis=1))
     known = np.concatenate([[top], layout.rows, *layout.left_out.values()])
-    outside = np.setdiff1d(filled, known)
-    left_out = {"above the table": outside[outside < top], **layout.left_out}
+    skipped = filled[np.isin(sheet.lines[filled], list(skip))]
+    outside = np.setdiff1d(filled, np.append(known, skipped))
+    left_out = {"above the table": outside[outside < top], "as asked": skipped}
+    left_out |= layout.left_out
     for reason, rows in (left_out | {"another table": outside[outside > top]}).items():
         notes += [
             f"left out {sheet.place(r)}, {reason}: {sheet.shown(r)}" for r in rows[:4]
@@ -93,7 +104,7 @@ def summary(table: pd.DataFrame) -> str:
     reading = Reading.of(table)
     columns = [
         f"{heading}\0[{reading.units[heading]}]"
-        if heading in reading.units
+        if reading.unit(heading) != name_and_unit(heading)[1]
         else heading
         for heading in map(str, table.columns)
     ]

@@ -29,8 +29,9 @@ SEPARATORS = {
     " ": "spaces",
 }
 _MARKS = "".join(SEPARATORS)
-_SAVE_AS = "Save it as CSV or .xlsx."
-_SPACED_NUMBERS = re.compile(r"[-+]?\d+(,[\deE+-]+)?( +[-+]?\d+(,[\deE+-]+)?)+")
+_SAVE_AS = "Save it as 'CSV UTF-8' or as .xlsx."
+_DECIMAL = r"[-+]?\d+(?:,[\deE+-]+)?"
+_SPACED_NUMBERS = re.compile(rf"(?:[^\s,;|]+ +){{0,3}}{_DECIMAL}(?: +{_DECIMAL})+")
 _NO_SEPARATOR = re.compile(f'"[^"]*"|[^{_MARKS}"]+')
 _WORD_AND_UNIT = re.compile(r'"([^"]*)"|([(\[]\S*|\S+(?: [(\[][^)\]]*[)\]])?)')
 
@@ -110,6 +111,8 @@ def _text(path: Path, separator: str | None) -> Sheet:
     lines = io.StringIO(text.replace("\0", ""), newline=None).readlines()
     separator = separator or _separator(lines)
     numbered = list(_spaced(lines) if separator == " " else _records(lines, separator))
+    if separator in " \t" and _has_row_numbers([row for _, row in numbered]):
+        numbered[0][1].insert(0, "")
     lengths = np.array([len(row) for _, row in numbered], dtype=np.intp)
     cells = _empty_grid(len(numbered), lengths.max(initial=0))
     cells[np.arange(cells.shape[1]) < lengths[:, None]] = [
@@ -117,6 +120,17 @@ def _text(path: Path, separator: str | None) -> Sheet:
     ]
     starts = np.array([line for line, _ in numbered], dtype=np.intp)
     return Sheet("", cells, starts, lengths, separator)
+
+
+def _has_row_numbers(rows: list[list[str]]) -> bool:
+    """R and pandas give them no heading."""
+    return len(rows) > 2 and any(
+        all(
+            len(r) == len(rows[0]) + 1 and r[0] == str(i) and r[-1]
+            for i, r in enumerate(rows[1:], start)
+        )
+        for start in (0, 1)
+    )
 
 
 def _separator(lines: list[str]) -> str:
@@ -182,7 +196,9 @@ def _shown(value: object, number_format: str) -> str | float:
     if isinstance(value, bool) or not isinstance(value, int | float):
         return "" if value is None else str(value).strip().removesuffix(" 00:00:00")
     if "%" in re.sub(r'"[^"]*"|\\.', "", number_format):
-        return f"{100 * value:.14e}%"
+        return (
+            re.sub(r"(\.\d{3})$", r"\g<1>0", f"{100 * value:.15g}") + "%"
+        )  # not thousands
     if re.fullmatch("00+", number_format) and value == int(value):  # specimen 007
         return f"{value:0{len(number_format)}.0f}"
     return float(value)

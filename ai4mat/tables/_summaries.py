@@ -1,109 +1,173 @@
-"""Tell a row of totals or means from a sample."""
+"""Tell a row of totals or means from a sample, by its name and by its numbers."""
 
 import re
-from collections import defaultdict
+from collections import Counter
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
-from ai4mat.tables._numbers import GAP, WORD, Cells
+from ai4mat.tables._headings import Mask, name_shapes
+from ai4mat.tables._numbers import EMPTY, GAP, WORD, Cells, Column
 
-_SUM_OR_MEAN = (
+_MEAN = (
     r"(?:sub-?)?totals?|sum|means?|averages?|avg|(?:zwischen|gesamt)?summe|gesamt"
     r"|mittel(?:werte?)?|durchschnitt|(?:gesamt)?ergebnis|moyenne|somme|promedio"
     r"|totale|suma|x̄"
 )
-_OTHER_STATISTIC = (
-    r"median|min(?:imum)?|max(?:imum)?|count|range|variance|s\.?d|sem|cv|n|s|stabw\S*"
-    r"|st(?:an)?d(?:ard)?\.? ?(?:dev\w*|err\w*|abw\w*)?|stdev\S*|écart.type"
+_OTHER = (
+    r"median|min(?:imum)?|max(?:imum)?|count|range|var(?:iance)?|s\.?d|sem|co?v|rsd"
+    r"|st(?:an)?d(?:ard)?\.? ?(?:dev\w*|err\w*|abw\w*)?|stdev\S*|stabw\S*|écart.type"
+    r"|error|(?:95 ?% )?ci|n|s|σ|ν"
 )
-_SUM = rf"(?:(?:grand|overall|column) )?(?:{_SUM_OR_MEAN})"
 _LABEL = re.compile(
-    rf"(?:(?P<sum>{_SUM})(?: values?| (?:of|for|±) .+)?"
-    rf"|(?P<other>{_OTHER_STATISTIC})(?: value)?"
-    rf"|(?P<maybe>.*\b(?:{_SUM_OR_MEAN}|media|ø|σ|∑)(?!\w).*?))[.:]? ?(?:\(.*\))?:?",
+    rf"(?:(?P<mean>(?:(?:grand|overall|column) )?(?:{_MEAN}))"
+    r"(?: values?| (?:of|for|±) .+)?"
+    rf"|(?P<other>{_OTHER})(?: value| ?%)?"
+    rf"|.*\b(?:{_MEAN})(?!\w).*?)[.:]? ?(?:\(.*\))?:?",
     re.IGNORECASE,
 )
+_TAIL = 12  # the last rows, in which a name may be that of a statistic unknown to us
+_MOST = 20_000  # suspect rows to check
 
 
-def summary_rows(cells: Cells, named: NDArray[np.bool_]) -> NDArray[np.bool_]:
-    """Which rows sum up others. `named` marks the columns of the samples' names."""
-    is_summary = np.zeros(len(cells.kind), dtype=bool)
-    labels = _labels(cells)
-    plain = np.setdiff1d(np.arange(len(is_summary)), list(labels)).astype(np.intp)
-    if len(plain) == 0:
-        return is_summary
+def summary_rows(cells: Cells, named: Mask) -> tuple[Mask, Mask]:
+    """The rows that sum up others, and those that may. `named` has samples' names."""
+    judge = _Judge(cells, named)
+    count = len(cells.kind)
+    for row in sorted({*judge.blocks, *range(max(0, count - _TAIL), count)}):
+        if row in judge.labels or judge.has_numbers[row]:
+            judge.is_summary[row], judge.is_unsure[row] = judge.verdict(row)
+    return judge.is_summary, judge.is_unsure & ~judge.is_summary
 
-    def names(row: int) -> int:
-        return len(set(cells.typed[row, named & (cells.kind[row] > GAP)]))
 
-    # "Average" may be a grade, and "Max" a person. So the word alone does not decide.
-    rows_of = defaultdict(list)
-    for row, label in labels.items():
-        rows_of[label.string.casefold()].append(row)
-    for text, rows in rows_of.items():
-        label = labels[rows[0]]
-        lacks_names = all(names(row) < max(2, named.sum()) for row in rows)
-        is_placed = rows[0] > plain[-1] or label["sum"] and named.sum() != 1
-        if len(text) > 1 and not label["maybe"] and lacks_names and is_placed:
-            is_summary[rows] = True
-        elif not label["other"]:
-            is_summary[rows] = all(
-                _sums_up(cells, row, _block(plain, row, labels)) for row in rows
-            ) or (
-                len(rows_of) < 20
-                and _sums_up(cells, rows[-1], plain)
-                and len(rows) == 1
-            )
-    for row, label in labels.items():  # "SD" below "Mean"
-        is_summary[row] |= row > 0 and is_summary[row - 1] and not label["maybe"]
+class _Judge:
+    """Goes down the rows. A verdict is a pair: is a summary, and may be one."""
 
-    # A last row without a name, or with one that we do not know
-    last, nameless = plain[-1], bool(named.any() and not names(plain[-1]))
-    if len(plain) > 3 and (nameless or cells.is_number[last].sum() > 1):
-        is_summary[last] = _sums_up(cells, last, plain[:-1], 1e-3, or_mean=nameless)
-    return is_summary
+    def __init__(self, cells: Cells, named: Mask) -> None:
+        self.cells, self.named, self.labels = cells, named, _labels(cells)
+        self.is_summary, self.is_unsure = np.zeros((2, len(cells.kind)), dtype=bool)
+        self.has_numbers = cells.is_number.any(axis=1)
+        first = (cells.kind != EMPTY).any(axis=0).argmax()
+        names = cells.kind[:, named] if named.any() else cells.kind[:, [first]]
+        self.nameless = self.has_numbers & (names <= GAP).all(axis=1)
+
+        # Each suspect row, with the rows between it and the one before
+        marked = sorted({*self.labels, *np.flatnonzero(self.nameless).tolist()})
+        pairs = pairwise([-1, *marked])
+        self.blocks = {
+            row: cells[above + 1 : row] for above, row in list(pairs)[-_MOST:]
+        }
+        self.last_mean = max(
+            (r for r in marked if r not in self.labels or not self.labels[r]["other"]),
+            default=-1,
+        )
+        unmarked = np.setdiff1d(np.flatnonzero(self.has_numbers), marked)
+        self.last_sample = unmarked.max(initial=-1)
+        self.uses = Counter(label.string for label in self.labels.values())
+        # "Average" may be a grade, so each row of that name must be its block's mean.
+        self.grades = {
+            self.labels[row].string
+            for row, block in self.blocks.items()
+            if row in self.labels
+            and self.uses[self.labels[row].string] > 1
+            and not _fits(cells[row], block)
+        }
+
+    def verdict(self, row: int) -> tuple[bool, bool]:
+        cells, named, label = self.cells, self.named, self.labels.get(row)
+        groups = [self.blocks.get(row, cells[:0])]
+        if row == 0:
+            groups.append(cells[1:])
+        elif row >= len(cells.kind) - _TAIL:
+            groups.append(cells[np.flatnonzero(~self.is_summary[:row])])
+        names = len(set(cells.typed[row, named & (cells.kind[row] > GAP)]))
+        lacks_names = names < max(2, named.sum())
+        follows = row > 1 and bool(self.is_summary[row - 1] or self.is_unsure[row - 1])
+        if label is None:
+            if self.nameless[row]:
+                return follows or min(
+                    _chance(cells[row], g) for g in groups
+                ) < 0.1, False
+            return self._unknown_name(row, groups[-1], follows and lacks_names)
+
+        # Where a sample has one name, the row's other cells do not give it away.
+        is_plain = lacks_names and len(label.string) > 1
+        is_bare = is_plain and named.sum() != 1
+        is_single = is_plain and self.uses[label.string] == 1
+        is_last = bool(row > self.last_sample)
+        fits = any(_fits(cells[row], group, bool(label["other"])) for group in groups)
+        if label["other"]:  # "Max" may be a person
+            is_sure = is_last and is_bare or is_single and fits and len(groups) > 1
+            return follows or is_sure, is_single and is_last
+        is_sure = bool(label["mean"]) and (is_bare or is_single and is_last)
+        fits = fits and label.string not in self.grades
+        return fits or is_sure, is_single and bool(label["mean"])
+
+    def _unknown_name(self, row: int, above: Cells, follows: bool) -> tuple[bool, bool]:
+        own = self.cells[row]
+        shapes = name_shapes(self.cells[[row]], self.named)
+        if shapes & name_shapes(above[-500:], self.named):
+            return False, False
+        mean = self.labels.get(self.last_mean)
+        in_blocks = mean is not None and self.uses[mean.string] > 1
+        if follows and row > self.last_mean and not in_blocks:
+            return _fits(own, above, spread=True), True
+        below = row + 1 + np.flatnonzero(self.has_numbers[row + 1 :])
+        if not all(_fits(self.cells[i], above, spread=True) for i in below):
+            return False, False
+        chance = _chance(own, above)
+        return chance < 1e-4, chance < 0.02 and bool(shapes)
 
 
 def _labels(cells: Cells) -> dict[int, re.Match[str]]:
-    """The rows in which a word such as "Mean" stands."""
+    """The rows whose first word is one such as "Mean". Later words are remarks."""
     rows, columns = np.nonzero(cells.kind == WORD)
+    is_first = np.diff(rows, prepend=-1) > 0
+    rows, columns = rows[is_first], columns[is_first]
     which, words = pd.factorize(cells.typed[rows, columns])
     found = [_LABEL.fullmatch(word) if len(word) < 60 else None for word in words]
-    hits = np.flatnonzero(np.array(list(map(bool, found)), dtype=bool)[which])
-    # Later columns hold remarks, unless the row has no other word.
-    is_first = np.diff(rows, prepend=-1) > 0
-    return {int(rows[i]): m for i in hits if is_first[i] and (m := found[which[i]])}
+    return {
+        row: m for row, i in zip(rows.tolist(), which, strict=True) if (m := found[i])
+    }
 
 
-def _block(
-    plain: NDArray[np.intp], row: int, labels: dict[int, re.Match[str]]
-) -> NDArray[np.intp]:
-    """The unbroken run of samples above a row."""
-    stop = int(np.searchsorted(plain, row))
-    start = max(stop - 1, 0)
-    while start and plain[start] - 1 not in labels:
-        start -= 1
-    return plain[start:stop]
+def _numbers(row: Cells, others: Cells) -> list[tuple[Column, Column]]:
+    """With either decimal mark, in the columns that can be compared."""
+    columns = row.is_number & (others.is_number.sum(axis=0) > 1)
+    return [
+        (row.read_with(mark)[columns], others.read_with(mark)[:, columns])
+        for mark in (".," if columns.any() else "")
+    ]
 
 
-def _sums_up(
-    cells: Cells,
-    row: int,
-    others: NDArray[np.intp],
-    tolerance: float = 0.02,
-    or_mean: bool = True,
-) -> bool:
-    """Whether each of the row's numbers is the sum or the mean of the other rows'."""
-    columns = cells.is_number[row] & (cells.is_number[others].sum(axis=0) > 1)
-    for mark in ".," if columns.any() else "":
-        own, block = (
-            cells[part].read_with(mark)[..., columns] for part in (row, others)
-        )
-        fits = np.isclose(own, np.nansum(block, axis=0), tolerance, 0)
-        if or_mean:
-            fits |= np.isclose(own, np.nanmean(block, axis=0), tolerance, 0)
-        if fits.all() and own.any():
+def _rounding(values: Column) -> Column:
+    """Half a unit of each value's last digit."""
+    decimals = [len(f"{v:.9f}".rstrip("0").partition(".")[2]) for v in values]
+    return np.asarray(0.501 / 10.0 ** np.array(decimals))
+
+
+def _fits(row: Cells, others: Cells, spread: bool = False) -> bool:
+    """Whether it is the others' sum or mean, or with `spread` any statistic."""
+    for own, block in _numbers(row, others):
+        found = [np.nansum(block, axis=0), np.nanmean(block, axis=0)]
+        if spread:
+            count = np.isfinite(block).sum(axis=0)
+            scatter = np.nanstd(block, axis=0, ddof=1)
+            found += [count, scatter, np.nanstd(block, axis=0), scatter / count**0.5]
+            found += list(np.nanquantile(block, [0, 0.25, 0.5, 0.75, 1], axis=0))
+        fits = np.abs(own - found) <= np.maximum(_rounding(own), 0.005 * np.abs(own))
+        if fits.all(axis=1).any() or fits[:2].any(axis=0).all():
             return True
     return False
+
+
+def _chance(row: Cells, others: Cells) -> float:
+    """If it matches the sums or means to its last digit: how likely is that by luck?"""
+    for own, block in _numbers(row, others):
+        found = [np.nansum(block, axis=0), np.nanmean(block, axis=0)]
+        rounding = _rounding(own)
+        if len(block) > 2 and (np.abs(own - found) <= rounding).any(axis=0).all():
+            scale = np.maximum(np.nanstd(block, axis=0), np.abs(own - found[1]))
+            return float(np.prod(rounding / scale.clip(rounding)))
+    return 1

@@ -19,7 +19,7 @@ from ai4mat.tables._numbers import (
     numbers,
     strangers,
 )
-from ai4mat.tables._reading import KEY, Reading, listed
+from ai4mat.tables._reading import KEY, Reading, listed, typed_list
 from ai4mat.tables._sheets import as_text
 
 
@@ -45,7 +45,10 @@ def data_frame(
             reading.units[name] = unit
     reading.usual_mark = _usual_mark(list(numeric.values()), layout.sheet.separator)
 
-    zeros = [heading_for(table, name) for name in zeros]
+    try:
+        zeros = [heading_for(table, name) for name in zeros]
+    except ValueError as error:
+        raise ValueError(f"Check empty_is_zero. {error}") from None
     for i, (name, cells) in enumerate(zip(names, columns, strict=True)):
         typed = table.iloc[:, i]
         if name in zeros:
@@ -106,8 +109,8 @@ def _measurements(
         raise ValueError(
             f"The column {name!r} holds {code:.10g} in "
             f"{listed(word, lines[values == code])}, far from its other values. Add "
-            f"the keyword missing=[{code:.10g}] if that means 'not measured', or "
-            f"real=[{code:.10g}] if it was measured."
+            f"the keyword missing={typed_list(*reading.missing, code)} if that means "
+            f"'not measured', or real={typed_list(*real, code)} if it was measured."
         )
     thousands = np.abs(values) > np.minimum(np.abs(cells.point), np.abs(cells.comma))
     if thousands.any():

@@ -55,9 +55,15 @@ def curve(
             is needed and absent.
     """
     units = units or {}
-    per_area = _factor(table, force, units, _MPA, _NEWTONS, area, "area in mm²")
+    per_area = _factor(table, force, units, _MPA, _NEWTONS, area, "AREA in mm²")
     per_length = _factor(
-        table, extension, units, _FRACTIONS, _MILLIMETRES, gauge_length, "gauge length"
+        table,
+        extension,
+        units,
+        _FRACTIONS,
+        _MILLIMETRES,
+        gauge_length,
+        "GAUGE_LENGTH in mm",
     )
     stress = per_area * column(table, force, gaps=True)
     strain = per_length * column(table, extension, gaps=True)
@@ -88,7 +94,7 @@ def _factor(
     found = {_spelt(text, known) for text in (written, given)} - {None}
     if len(found) > 1 and len({known[str(text)] for text in found}) > 1:
         raise ValueError(
-            f"The file gives {name!r} in {written}, but your units say {given}. "
+            f"The file gives {name!r} in {written}, but UNITS says {given}. "
             "Correct one of them."
         )
     if not found or given and not _spelt(given, known):
@@ -96,7 +102,7 @@ def _factor(
             f"the unknown unit {given or written!r}" if given or written else "no unit"
         )
         raise ValueError(
-            f"The column {name!r} has {what}. Set the units to {{{name!r}: ...}}, with "
+            f"The column {name!r} has {what}. Set UNITS = {{{name!r}: ...}}, with "
             f"one of {', '.join(map(repr, known))}."
         )
     chosen = str(found.pop())
@@ -105,7 +111,7 @@ def _factor(
     if not isinstance(size, Real) or not 0 < size < np.inf:
         raise ValueError(
             f"{name!r} is in {chosen}, so this specimen needs its {size_name} as a "
-            f"number above 0, not {size!r}."
+            f"number above 0. It has {'none' if size is None else repr(size)}."
         )
     return to_divide[chosen] / float(size)
 

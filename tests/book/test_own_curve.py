@@ -78,10 +78,10 @@ def test_asks_for_units_that_the_file_lacks():
 @pytest.mark.parametrize(
     ("settings", "told"),
     [
-        ({"UNITS": {"Force": "N"}}, "in kN, but your units say N"),
+        ({"UNITS": {"Force": "N"}}, "in kN, but UNITS says N"),
         ({"UNITS": {"Force": "kilo"}}, "unknown unit 'kilo'"),
-        ({"AREA": {"bar1": 50}}, "needs its area in mm²"),
-        ({"GAUGE_LENGTH": 0}, "needs its gauge length"),
+        ({"AREA": {"bar1": 50}}, "needs its AREA in mm²"),
+        ({"GAUGE_LENGTH": 0}, "needs its GAUGE_LENGTH"),
         ({"FORCE": "Extension"}, "unknown unit 'mm'"),
         ({"FILE": "test"}, "no file 'test'.*holds tests"),
         ({"SHOW": "b.csv"}, r"one of \['a.csv'\]"),
@@ -91,6 +91,15 @@ def test_a_bad_setting_is_named(settings, told):
     save()
     with pytest.raises(ValueError, match=told):
         run(**settings)
+
+
+def test_a_workbook_with_a_sheet_for_each_specimen():
+    with pd.ExcelWriter("all.xlsx") as book:
+        for name, area in [("Probe 1", 50), ("Probe 2", 40)]:
+            test = {"Force (N)": area * STRESS, "Extension (%)": 100 * STRAIN}
+            pd.DataFrame(test).to_excel(book, sheet_name=name, index=False)
+    areas = {"Probe 1": 50, "Probe 2": 40}
+    assert numbers("mean", FILE="all.xlsx", SHEETS=list(areas), AREA=areas) == RIGHT
 
 
 def test_missing_readings_keep_the_tensile_strength():

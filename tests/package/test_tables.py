@@ -83,6 +83,12 @@ def test_a_drawn_table_is_right_or_refused(
         ("Test 7\n\n a (s)  b (kN)\n  1,0   2,5\n 12,0  13,5\n", [2.5, 13.5]),
         ("state      b\nas cast    2.5\nas rolled  3.5\n", [2.5, 3.5]),
         ("| a | b |\n|---|---|\n| x | 2.5 |\n| y | 3.5 |\n", [2.5, 3.5]),
+        ("a  c  b\nS1  0,51  930,8\nS2  0,86  12,5\n", [930.8, 12.5]),
+        ('"a" "b"\n"1" "x" 2.5\n"2" "y" 3.5\n', [2.5, 3.5]),
+        (
+            "Block\t\t1 s\na\tb\n1\t2\n2\t5\n\nBlock\t\t9 s\na\tb\n3\t6\n4\t9\n",
+            [2, 5, 6, 9],
+        ),
         ("Readings\nb\n2.5\n3.5\n", [2.5, 3.5]),
         ('a,b,c\nx,2.5,"two\nlines"\ny,3.5,\n', [2.5, 3.5]),
         ("a,b,c\nx,2.5,1\ny,3.5\n", [2.5, 3.5]),
@@ -107,6 +113,24 @@ def test_every_encoding_keeps_the_letters(typed, encoding, name):
         ('a,b\nx,"1,234"\n', "decimal='.' if that is 1234", {"decimal": "."}, [1234]),
         ("a\tb\n1.10\t1,234\n", "'1,234'", {"decimal": ","}, [1.234]),
         ("a;b\n0.5;1,234\n", "'1,234'", {"decimal": ","}, [1.234]),
+        (
+            "a,b\nx,31\ny,35\nz,29\nSD,36\n",
+            r"line 5.*keep=\[5\]",
+            {"keep": [5]},
+            [31, 35, 29, 36],
+        ),
+        (
+            "a,b\nx,310\ny,395\nz,291\nMW,332\n",
+            r"line 5.*skip=\[5\]",
+            {"skip": [5]},
+            [310, 395, 291],
+        ),
+        (
+            "a,b\nx,31\ny,35\nMean,33\n±,9\n",
+            r"line 5.*skip=\[5\]",
+            {"skip": [5]},
+            [31, 35],
+        ),
         ("a;b\nx;1.234\ny;987\n", "'1.234'", {"decimal": ","}, [1234, 987]),
         ("a;b\nx;7,9\ny;7.812\n", "line 3", {"decimal": "."}, [7.9, 7.812]),
         (
@@ -190,6 +214,10 @@ def test_a_faulty_file_names_its_line(typed, text, told):
         ",2.4,9020",
         ",,1503.33",
         "Yhteensä,2.4,9020",
+        "Mean,0.4,1503\nσ,0.19,28\nCoV %,47,1.9\n95% CI,0.2,30",
+        "Mean,0.4,1503\nspridning,0.19,28.6",
+        "count,6,6\nmean,0.4,1503.33\nstd,0.187,28.6\nmin,0.15,1470\n50%,0.4,1500",
+        ",0.4,1503\n,0.19,28",
         "\nTotal,2.4,9020\n\nChecked,by,Müller",
     ],
 )
@@ -202,6 +230,8 @@ def test_a_summary_is_left_out_and_said(typed, last):
 def test_summaries_above_and_between_the_samples_are_left_out(typed):
     text = "name,Rm\nA1,10\nA2,14\nMean,12\nB1,20\nB2,26\nMean,23\nSD,3\nC1,7\n"
     assert values(typed(text), "Rm") == [10, 14, 20, 26, 7]
+    text = "name,Rm\nA,100\nB,140\nC,126\n,122\nD,200\nE,260\nF,290\n,250\n"
+    assert values(typed(text), "Rm") == [100, 140, 126, 200, 260, 290]
     assert values(typed("name,C,Rm\nTotal,2.4,9020\n" + SAMPLES), "Rm") == RM
 
 
@@ -259,6 +289,17 @@ def test_names_stay_as_typed_in_any_selection_of_rows(typed, names):
     table = typed("batch,Rm\n" + "".join(f"{name},5\n" for name in names))
     assert labels(table, "batch") == names
     assert labels(table[::-1].reset_index(drop=True), "batch") == names[::-1]
+
+
+def test_each_further_code_is_offered_with_the_earlier_ones(typed):
+    text = PLAIN.replace("0.35", "-1").replace("1470", "-999")
+    with pytest.raises(ValueError, match=r"line 4.*missing=\[-999, -1\]"):
+        typed(text, missing=[-999])
+
+
+def test_units_tell_columns_of_one_name_apart(typed):
+    table = typed("F,e,e\nN,mm,%\n1,2,3\n4,5,6\n")
+    assert (values(table, "e (%)"), unit(table, "F")) == ([3, 6], "N")
 
 
 def test_numbers_are_floats_for_pandas_too(typed):
@@ -370,7 +411,7 @@ def test_what_is_no_table_is_refused_by_name(tmp_path):
     noise = np.random.default_rng(0).bytes(5000)
     for content in (whole[:900], old[:900], old[:-2000], noise, b"\0" * 99):
         (tmp_path / "bad.xlsx").write_bytes(content)
-        with pytest.raises(ValueError, match="bad.xlsx: .*Save it as CSV"):
+        with pytest.raises(ValueError, match="bad.xlsx: .*Save it as 'CSV"):
             read(tmp_path / "bad.xlsx")
     with pytest.raises(ValueError, match="no file .*T.csv.* holds bad.xlsx, t.xls"):
         read(tmp_path / "T.csv")
