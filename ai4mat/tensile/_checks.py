@@ -3,16 +3,14 @@
 import numpy as np
 
 from ai4mat._arrays import Column
+from ai4mat.tensile._doubt import MODULUS_LIMIT, Doubt
 from ai4mat.tensile._offset import (
     OFFSET,
     Line,
     Window,
     crossing,
-    line_above,
-    lost_to_bend,
     onward_rows,
     proof_stress,
-    rows_in,
 )
 
 _NOT_A_FRACTION = (
@@ -62,50 +60,65 @@ class TooFewRows(ValueError):
 def require_elastic(
     e: Column, s: Column, line: Line, window: Window, top: float
 ) -> None:
-    """The line is the curve's straight part. The proof or highest stress is top."""
-    where = f"Between the stresses {window[0]:.4g} and {window[1]:.4g},"
+    """The line lies before the yield. The proof or highest stress is top."""
     start = e[: line.rows[0] + 1].argmin()
     if line.permanent_strain(e, s)[start] > OFFSET:
-        raise TooFewRows(f"{where} the specimen has already yielded.")
+        raise TooFewRows(f"{_between(window)} the specimen has already yielded.")
     if top / line.modulus > 0.1:
         raise ValueError(
             f"The elastic strain would be {top / line.modulus:.0%}, which only a "
             f"rubber reaches, and this method does not suit one. {_NOT_A_FRACTION}"
         )
 
-    # Noise in the stress steepens the slope by a factor of up to 1 / R².
-    if line.r_squared < 0.95 or line.margin > 0.07:
-        raise ValueError(
-            f"{where} the {len(line.rows)} rows scatter too much about a line "
-            f"(R² = {line.r_squared:.3f}, slope ± {line.margin:.1%}). {_SET_WINDOW} "
-            "all of its straight part, or drop faulty readings."
-        )
 
-    above = line_above(e, s, window, top)
+def _between(window: Window) -> str:
+    return f"Between the stresses {window[0]:.4g} and {window[1]:.4g},"
+
+
+def require_certain(
+    e: Column, s: Column, line: Line, window: Window, doubt: Doubt
+) -> None:
+    """The numbers are within their limits. If not, name the largest cause."""
+    if line.is_tight and doubt.is_small:
+        return
+    where, unsure = _between(window), doubt.modulus > MODULUS_LIMIT
+    size = f"The proof stress could be {doubt.proof_stress:.1%} off."
+    if unsure:
+        size = f"The modulus could be {doubt.modulus:.1%} off."
+
+    if not line.is_tight or (unsure and not doubt.is_from_shape):
+        raise ValueError(
+            f"{where} the {len(line.rows)} rows scatter too much about a line, or are "
+            f"too few or too coarsely rounded to fix its slope. {_SET_WINDOW} all of "
+            "its straight part, drop faulty readings, or record more rows and digits."
+        )
+    if not doubt.is_from_shape:
+        raise ValueError(
+            "Where the offset line meets the curve, the stress changes too fast for "
+            f"readings this noisy or coarse. {size} Record more rows and digits. If "
+            "the stress drops there, read the upper and lower yield stress from a plot."
+        )
+    if doubt.lost_to_bend < doubt.lost_to_toe / 3:
+        raise ValueError(
+            f"{where} the curve is still growing steeper, as it does while the grips "
+            f"settle. {size} {_SET_WINDOW} its steepest straight part."
+        )
+    if doubt.toe_end > max(window[0] / 2, window[1] / 5):
+        raise ValueError(
+            f"{where} the curve's soft start runs into the yield, and leaves no "
+            f"straight part. {size} Test with a preload, so that the grips settle."
+        )
     half = line.rows[: len(line.rows) // 2 + 1]
     first = np.polyfit(e[half], s[half], 1)[0] / line.modulus if np.ptp(e[half]) else 1
-    # Measured curves wobble. Yield is a bend that goes on above the window.
-    if first > 1.07 and (above is None or line.modulus > 1.2 * above.modulus):
+    if first > 1.2:
         raise ValueError(
             f"{where} the curve bends: the first half is {first - 1:.0%} steeper than "
             f"the whole. {_SET_WINDOW} a straight part."
         )
-    if above and above.is_steeper(line, by=0.15):
-        raise ValueError(
-            f"{where} the curve is still growing steeper, as it does while the grips "
-            f"settle. {_SET_WINDOW} its steepest straight part."
-        )
-    below = Line.through(e, s, rows_in(s, (window[0] / 3, window[0])))
-    if below and above and line.is_steeper(below, 0.15) and line.is_steeper(above, 0.4):
-        raise ValueError(
-            f"{where} the curve is steeper than below and above: its soft start runs "
-            "into the yield, and leaves no straight part. Test with a preload."
-        )
-    if (lost := lost_to_bend(e, s, line, top)) > 0.07:
-        raise ValueError(
-            f"{where} the curve bends: an early yield makes the slope {lost:.0%} too "
-            f"low, or more. {_SET_WINDOW} lower stresses, or record finer strains."
-        )
+    raise ValueError(
+        f"{where} the curve bends: an early yield flattens it. {size} {_SET_WINDOW} "
+        "lower stresses, or record more rows and finer strains."
+    )
 
 
 def require_recorded_yield(e: Column, s: Column, line: Line) -> None:

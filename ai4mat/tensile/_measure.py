@@ -9,13 +9,14 @@ from numpy.typing import ArrayLike
 from ai4mat._arrays import Column, numeric_curve
 from ai4mat.plots import TRAIN
 from ai4mat.tensile import _checks as checks
+from ai4mat.tensile._doubt import PlausibleCurves
 from ai4mat.tensile._offset import (
     OFFSET,
     Line,
     Rows,
     Window,
     crossing,
-    line_above,
+    first_loading,
     proof_stress,
     rows_in,
 )
@@ -24,6 +25,14 @@ from ai4mat.tensile._offset import (
 _USUAL = (0.15, 0.5)
 _FOR_EARLY_YIELD = {(0.1, 0.4): 0.0, (0.05, 0.25): 0.04}
 _FOR_LONG_TOE = {(0.3, 0.6): 0.08, (0.4, 0.7): 0.08}
+# Where those leave too much doubt, the best of these may not.
+_SPARE = [
+    (low, high)
+    for low in (0.03, 0.08, 0.15, 0.25, 0.4)
+    for high in (0.15, 0.2, 0.3, 0.4, 0.5, 0.65, 0.8)
+    if high >= 2 * low
+]
+_SPARE_ROWS = 8  # among many windows of fewer rows, one is right by chance
 
 
 @dataclass(frozen=True, eq=False)
@@ -114,6 +123,10 @@ def measure(
     two steps repeat until they agree. Slack, unloadings and the rows after the
     extensometer comes off do no harm.
 
+    If noise, rounding or a bend could put the modulus 10% off, or the proof stress 3%,
+    other windows are tried, and then the curve is refused. A polymer has no straight
+    part, and gets the mean slope in the window.
+
     Args:
         strain: Engineering strain as a fraction, in the order recorded. A list, array,
             tensor or pandas column.
@@ -131,12 +144,16 @@ def measure(
     """
     e, s = numeric_curve(strain, stress)
     checks.require_tensile_test(e, s)
+    loading = first_loading(s)
     if window is None:
-        window, line = _find_window(e, s)
+        window, line = _find_window(e, s, loading)
     else:
         window = _checked_window(window, s.max())
-        line = _line_in(e, s, window)
-        checks.require_elastic(e, s, line, window, _top(e, s, line))
+        line = _line_in(e, loading, window)
+        top = _top(e, s, line)
+        checks.require_elastic(e, s, line, window, top)
+        curves = PlausibleCurves.behind(e, s, loading, line, top)
+        checks.require_certain(e, s, line, window, curves.doubt(line))
     checks.require_recorded_yield(e, s, line)
     return Measurement(
         modulus=line.modulus,
@@ -161,9 +178,9 @@ def _checked_window(window: Window, strength: float) -> Window:
     return float(window[0]), float(window[1])
 
 
-def _line_in(e: Column, s: Column, window: Window) -> Line:
-    rows = rows_in(s, window)
-    if (line := Line.through(e, s, rows)) is None:
+def _line_in(e: Column, loading: Column, window: Window) -> Line:
+    rows = rows_in(loading, window)
+    if (line := Line.through(e, loading, rows)) is None:
         raise checks.TooFewRows(
             f"Between the stresses {window[0]:.4g} and {window[1]:.4g} lie {len(rows)} "
             "row(s), and a line needs three that rise."
@@ -175,37 +192,62 @@ def _top(e: Column, s: Column, line: Line) -> float:
     return proof_stress(e, s, line) or float(s.max())
 
 
-def _find_window(e: Column, s: Column) -> tuple[Window, Line]:
+def _find_window(e: Column, s: Column, loading: Column) -> tuple[Window, Line]:
     refusals = []
     # A soft metal yields so far below its strength that the first guess can be lost.
     for guess in s.max() / np.array([1, 3, 9]):
         try:
-            return _iterate(e, s, float(guess))
+            return _iterate(e, s, loading, float(guess))
         except ValueError as refusal:
             refusals.append(refusal)
     # A lost guess finds too few rows, so any other cause says more.
     raise min(refusals, key=lambda refusal: isinstance(refusal, checks.TooFewRows))
 
 
-def _iterate(e: Column, s: Column, top: float) -> tuple[Window, Line]:
+def _iterate(e: Column, s: Column, loading: Column, top: float) -> tuple[Window, Line]:
     for _ in range(20):  # one row may go in and out for ever, which changes little
-        window, line = _straight_part(e, s, top)
+        window, line = _straight_part(e, loading, top)
         top, previous = _top(e, s, line), top
         if top == previous:
             break
     checks.require_elastic(e, s, line, window, top)
+    curves = PlausibleCurves.behind(e, s, loading, line, top)
+    doubt = curves.doubt(line)
+    noisy = doubt.modulus > 0.07 and not doubt.is_from_shape  # more rows would help
+    will_do = line.is_tight and doubt.is_small and not noisy
+    if not will_do and (spare := _spare(e, loading, curves)):
+        return spare
+    checks.require_certain(e, s, line, window, doubt)
     return window, line
 
 
-def _straight_part(e: Column, s: Column, top: float) -> tuple[Window, Line]:
+def _spare(
+    e: Column, loading: Column, curves: PlausibleCurves
+) -> tuple[Window, Line] | None:
+    """The window with the surest modulus, if its doubt is small."""
+    found = []
+    for low, high in _SPARE:
+        window = (low * curves.top, high * curves.top)
+        line = Line.through(e, loading, rows_in(loading, window))
+        if line and line.is_tight and len(line.rows) >= _SPARE_ROWS:
+            found.append((window, line))
+    best = min(found, key=lambda pair: curves.modulus_doubt(pair[1]), default=None)
+    return best if best and curves.doubt(best[1]).is_small else None
+
+
+def _straight_part(e: Column, loading: Column, top: float) -> tuple[Window, Line]:
     """The usual window, unless a toe or an early yield reaches into it."""
+
+    def line_between(low: float, high: float) -> Line | None:
+        return Line.through(e, loading, rows_in(loading, (low * top, high * top)))
+
     window = (_USUAL[0] * top, _USUAL[1] * top)
-    line = _line_in(e, s, window)
-    above = line_above(e, s, window, top)
+    line = _line_in(e, loading, window)
+    above = line_between(0.5, 0.75)
     yields_early = above and line.is_steeper(above, by=0.3)
     rivals = _FOR_EARLY_YIELD if yields_early else _FOR_LONG_TOE
     for (low, high), lead in rivals.items():
-        rival = Line.through(e, s, rows_in(s, (low * top, high * top)))
+        rival = line_between(low, high)
         if rival and rival.modulus > (1 + lead) * line.modulus and rival.margin < 0.07:
             window, line = (low * top, high * top), rival
     return window, line

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from ai4mat._arrays import Column
+from ai4mat.tensile._noise import median_of_three, scatter
 
 OFFSET = 0.002
 Rows = NDArray[np.intp]
@@ -44,6 +44,11 @@ class Line:
         student_t = 2 + 10 / freedom**2  # close enough, and needs no SciPy
         return float(student_t * np.sqrt((1 / self.r_squared - 1) / freedom))
 
+    @property
+    def is_tight(self) -> bool:
+        """Noise in the stress steepens the slope by a factor of up to 1 / R²."""
+        return self.r_squared >= 0.95
+
     def permanent_strain(self, e: Column, s: Column) -> Column:
         return e - self.slack - s / self.modulus
 
@@ -53,41 +58,33 @@ class Line:
         return bool(excess > max(by, np.hypot(self.margin, other.margin)))
 
 
-def rows_in(s: Column, window: Window) -> Rows:
-    """The unbroken run of rows on which the stress first climbs through a window."""
-    above = np.flatnonzero(s > window[1])
-    stop = above[0] if len(above) else s.argmax() + 1
-    below = np.flatnonzero(s[:stop] < window[0])
-    return np.arange(below[-1] + 1 if len(below) else 0, stop)
+def first_loading(s: Column) -> Column:
+    """The stresses, with NaN wherever the specimen is unloaded or reloaded."""
+    reached = np.maximum.accumulate(median_of_three(s))
+    jitter = 6 * scatter(s[: s.argmax() + 1]) + 0.01 * s.max()
+    return np.where(s < reached - jitter, np.nan, s)
 
 
-def line_above(e: Column, s: Column, window: Window, top: float) -> Line | None:
-    """The line from the window's end half way up to the stress top."""
-    return Line.through(e, s, rows_in(s, (window[1], (window[1] + top) / 2)))
-
-
-def lost_to_bend(e: Column, s: Column, line: Line, top: float) -> float:
-    """The share of the slope that a gradual yield takes, even where noise hides it.
-
-    The permanent strain is large enough to read at 75% of the proof stress top.
-    A power law through that reading carries it down into the line's rows.
-    """
-    near = rows_in(s, (0.7 * top, 0.8 * top))
-    reading = np.median(line.permanent_strain(e, s)[near]) if len(near) else 0
-    if not 0 < reading < OFFSET or crossing(e, s, line) is None:
-        return 0.0
-    exponent = np.log(reading / OFFSET) / np.log(np.median(s[near]) / top)
-    permanent = OFFSET * (s[line.rows].clip(0, top) / top) ** exponent
-    return float(line.modulus * np.polyfit(s[line.rows], permanent, 1)[0])
+def rows_in(loading: Column, window: Window) -> Rows:
+    """The rows on which the first loading climbs through a window."""
+    above = np.flatnonzero(loading > window[1])
+    stop = above[0] if len(above) else np.nanargmax(loading) + 1
+    below = np.flatnonzero(loading[:stop] < window[0])
+    start = below[-1] + 1 if len(below) else 0
+    return start + np.flatnonzero(~np.isnan(loading[start:stop]))
 
 
 def onward_rows(e: Column, start: int) -> Rows:
     """From start to the largest strain, without unloadings and wild readings."""
-    threes = sliding_window_view(np.pad(e[start:], 1, mode="edge"), 3)
-    steady = np.median(threes, axis=1)
+    steady = median_of_three(e[start:])
     jitter = 5 * np.median(np.abs(e[start:] - steady))
     onward = np.abs(e[start:] - np.maximum.accumulate(steady)) <= jitter
-    return start + np.flatnonzero(onward[: steady.argmax() + 1])
+    rows = np.flatnonzero(onward[: steady.argmax() + 1])
+    # The median cuts the tip off a turn, which lets in a row at each end of the loop.
+    gaps = np.flatnonzero(np.diff(rows) > 4)
+    middles = (rows[gaps] + rows[gaps + 1]) // 2
+    loops = gaps[(gaps > 0) & (steady[rows[gaps]] - steady[middles] > 4 * jitter)]
+    return start + np.delete(rows, np.append(loops, loops + 1))
 
 
 def crossing(e: Column, s: Column, line: Line) -> tuple[int, int] | None:
@@ -101,18 +98,36 @@ def crossing(e: Column, s: Column, line: Line) -> tuple[int, int] | None:
 
     # A fracture crosses the line too. But after an upper yield point the load holds.
     level, peak = s[later[0]], s[line.rows[0] : before + 1].max()
-    held = later[s[later] > 0.9 * level]
+    held = later[s[later] > 0.5 * peak]
     holds = len(held) >= 3 and np.ptp(e[held]) > OFFSET and level > 0.5 * peak
     return (int(before), int(later[0])) if holds or level > 0.97 * peak else None
 
 
+def rows_at_proof(e: Column, s: Column, line: Line) -> Rows:
+    """The rows close to the offset line, if there are enough to average their noise."""
+    if (cut := _cut(e, s, line)) is None:
+        return np.arange(0)
+    onward = onward_rows(e, line.rows[-1])
+    close = onward[np.abs(e[onward] - cut[0]) < OFFSET / 10]
+    if len(close) < 5:
+        return close[:0]
+    # A drop is no noise, and its median can lie far from the cut.
+    drop = s[close[0]] - s[close[-1]]
+    return close[:0] if drop > 0.01 * cut[1] + 6 * scatter(s[onward]) else close
+
+
 def proof_stress(e: Column, s: Column, line: Line) -> float | None:
+    if (cut := _cut(e, s, line)) is None:
+        return None
+    close = rows_at_proof(e, s, line)
+    return float(np.median(s[close])) if len(close) else cut[1]
+
+
+def _cut(e: Column, s: Column, line: Line) -> tuple[float, float] | None:
+    """The strain and the stress at which the offset line cuts the record."""
     if (pair := crossing(e, s, line)) is None:
         return None
     rows = list(pair)
     permanent = line.permanent_strain(e[rows], s[rows])
-    strain, stress = (np.interp(OFFSET, permanent, v[rows]) for v in (e, s))
-    # Where rows are dense, two of them would pass their noise on to the result.
-    onward = onward_rows(e, line.rows[-1])
-    close = onward[np.abs(e[onward] - strain) < OFFSET / 10]
-    return float(np.median(s[close]) if len(close) >= 5 else stress)
+    strain, stress = (float(np.interp(OFFSET, permanent, v[rows])) for v in (e, s))
+    return strain, stress

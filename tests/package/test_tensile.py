@@ -1,10 +1,13 @@
 """measure is right, or refuses with the cause. The curves' answers are known."""
 
+from collections import Counter
+
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 import pytest
 import torch
+from drawn_curves import draw
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -175,6 +178,76 @@ def test_right_or_refused(modulus, elastic_strain, n, rows, end, noise, slack):
     else:
         assert result.modulus == pytest.approx(modulus, rel=0.1)
         assert result.proof_stress == pytest.approx(proof, rel=0.03)
+
+
+# Seeds of drawn curves on which a straight-looking window gives a wrong number.
+MISLEADING = {
+    "gradual yield of a strong alloy": 267,
+    "the same, with few rows": 577,
+    "stainless steel, coarse strain": 8097,
+    "stainless steel, toe and noise": 11211,
+    "loop in the window": 1033,
+    "loop after a preload": 337,
+    "small toe in the window": 2637,
+    "plateau, coarse strain": 3316,
+    "unloading at the offset line": 7848,
+    "upper yield point, coarse strain": 6721,
+}
+HOPELESS = {
+    "annealed copper, small toe": (603, "no straight part"),
+    "annealed copper, noise": (656, "scatter too much"),
+    "annealed aluminium, toe": (112, "no straight part"),
+    "annealed aluminium, faint toe": (4035, "no straight part"),
+    "stainless steel, coarse readings": (1156, "an early yield"),
+    "stainless steel, coarse stress": (1229, "coarsely rounded"),
+    "gradual yield moves the proof stress": (336, "proof stress could be"),
+    "three rows in line by chance": (1767, "too few"),
+    "offset line on a steep drop": (4879, "upper and lower yield stress"),
+    "offset line on a drop, few rows": (8875, "upper and lower yield stress"),
+    "offset line on a drop, noise": (9378, "upper and lower yield stress"),
+}
+
+
+@pytest.mark.parametrize("name", MISLEADING)
+def test_a_misleading_curve_is_measured(name):
+    assert draw(MISLEADING[name]).verdict() == "right"
+
+
+@pytest.mark.parametrize("name", HOPELESS)
+def test_a_hopeless_curve_is_refused(name):
+    seed, cause = HOPELESS[name]
+    curve = draw(seed)
+    with pytest.raises(ValueError, match=cause):
+        measure(curve.strain, curve.stress)
+
+
+def test_drawn_curves_are_right_or_refused():
+    curves = [draw(seed) for seed in range(350)]
+    verdicts = [curve.verdict() for curve in curves]
+    assert [seed for seed, verdict in enumerate(verdicts) if verdict == "wrong"] == []
+    assert Counter(verdicts)["right"] > 0.4 * len(curves)
+    pairs = zip(curves, verdicts, strict=True)
+    assert {verdict for curve, verdict in pairs if curve.is_ordinary} == {"right"}
+
+
+def test_a_deep_drop_just_after_the_offset_line_is_no_fracture():
+    corners = [(0, 0), (0.002, 400), (0.0037, 400), (0.0045, 300), (0.03, 300)]
+    assert measure(*through(corners, 6000)).proof_stress == pytest.approx(379, rel=0.01)
+
+
+def test_unevenly_spaced_rows_are_not_taken_for_noise():
+    rows = np.sort(np.random.default_rng(0).choice(len(E), 300, replace=False))
+    assert measure(E[rows], S[rows]).modulus == pytest.approx(200_000)
+
+
+def test_a_polymer_gets_the_mean_slope_of_its_window():
+    e = np.linspace(0, 0.15, 1000)
+    result = measure(e, 62 * (1 - np.exp(-2300 * e / 62)))
+    window = np.divide(result.window, result.proof_stress)
+    assert window == pytest.approx([0.15, 0.5], rel=0.01)
+    assert result.modulus == pytest.approx(
+        2300 * (1 - np.mean(result.window) / 62), 0.01
+    )
 
 
 def test_noise_in_the_strain_does_not_flatten_the_slope():
