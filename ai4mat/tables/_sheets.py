@@ -10,7 +10,7 @@ import warnings
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import product
+from itertools import islice, product
 from pathlib import Path
 from typing import Any
 from zipfile import BadZipFile, ZipFile
@@ -88,12 +88,16 @@ def _require_size(size: int) -> None:
         )
 
 
-def _empty_grid(rows: int, columns: int) -> NDArray[Any]:
+def _require_span(rows: int, columns: int) -> None:
     if rows * columns > MOST_CELLS:
         raise ValueError(
             f"It spans {rows:,} rows of {columns:,} cells, and the limit is "
             f"{MOST_CELLS:,} cells. Save just the rows and columns that you need."
         )
+
+
+def _empty_grid(rows: int, columns: int) -> NDArray[Any]:
+    _require_span(rows, columns)
     return np.full((rows, columns), "", dtype=object)
 
 
@@ -110,7 +114,10 @@ def _text(path: Path, separator: str | None) -> Sheet:
         raise ValueError(f"It is no text in UTF-8, UTF-16 or cp1252. {_SAVE_AS}")
     lines = io.StringIO(text.replace("\0", ""), newline=None).readlines()
     separator = separator or _separator(lines)
-    numbered = list(_spaced(lines) if separator == " " else _records(lines, separator))
+    numbered = []
+    for line, row in _spaced(lines) if separator == " " else _records(lines, separator):
+        _require_span(len(lines), len(row))  # before the work of splitting them all
+        numbered.append((line, row))
     if separator in " \t" and _has_row_numbers([row for _, row in numbered]):
         numbered[0][1].insert(0, "")
     lengths = np.array([len(row) for _, row in numbered], dtype=np.intp)
@@ -133,12 +140,17 @@ def _has_row_numbers(rows: list[list[str]]) -> bool:
     )
 
 
+def _sample(lines: list[str]) -> list[str]:
+    """The last lines with text, since a title can be long."""
+    return list(islice(filter(str.strip, reversed(lines)), 300))[::-1]
+
+
 def _separator(lines: list[str]) -> str:
     """From the commonest shape of a line, since titles and notes have their own."""
     shapes = Counter(
         "0 0" if _SPACED_NUMBERS.fullmatch(line) else _NO_SEPARATOR.sub("0", line)
-        for line in (line.strip(" \n") for line in lines[-300:])
-        if line and not line.startswith("# ")
+        for line in (line.strip(" \n") for line in _sample(lines))
+        if not line.startswith("# ")
     )
     votes = Counter[str]()
     for shape, count in shapes.items():
@@ -167,16 +179,16 @@ def _records(lines: list[str], separator: str) -> Iterator[tuple[int, list[str]]
 
 def _spaced(lines: list[str]) -> Iterator[tuple[int, list[str]]]:
     """Columns that are lined up with spaces. A name may then hold single ones."""
-    splits = [
-        (
-            ["".join(parts) for parts in _WORD_AND_UNIT.findall(line)],
-            re.split(r"\s{2,}", line),
-        )
-        for line in (line.strip().removeprefix("# ") for line in lines)
-    ]
-    counts = Counter(len(cells) for pair in splits for cells in pair if len(cells) > 1)
+
+    def splits(line: str) -> tuple[list[str], list[str]]:
+        line = line.strip().removeprefix("# ")
+        by_words = ["".join(parts) for parts in _WORD_AND_UNIT.findall(line)]
+        return by_words, re.split(r"\s{2,}", line)
+
+    widths = (len(cells) for line in _sample(lines) for cells in splits(line))
+    counts = Counter(width for width in widths if width > 1)
     width = max(counts, key=counts.__getitem__, default=1)
-    for line, (by_words, by_gaps) in enumerate(splits, 1):
+    for line, (by_words, by_gaps) in enumerate(map(splits, lines), 1):
         yield line, by_gaps if len(by_gaps) == width != len(by_words) else by_words
 
 

@@ -28,7 +28,6 @@ _LABEL = re.compile(
     re.IGNORECASE,
 )
 _TAIL = 12  # the last rows, in which a name may be that of a statistic unknown to us
-_MOST = 20_000  # suspect rows to check
 
 
 def summary_rows(cells: Cells, named: Mask) -> tuple[Mask, Mask]:
@@ -55,9 +54,7 @@ class _Judge:
         # Each suspect row, with the rows between it and the one before
         marked = sorted({*self.labels, *np.flatnonzero(self.nameless).tolist()})
         pairs = pairwise([-1, *marked])
-        self.blocks = {
-            row: cells[above + 1 : row] for above, row in list(pairs)[-_MOST:]
-        }
+        self.blocks = {row: cells[above + 1 : row] for above, row in pairs}
         self.last_mean = max(
             (r for r in marked if r not in self.labels or not self.labels[r]["other"]),
             default=-1,

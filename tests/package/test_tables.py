@@ -431,6 +431,17 @@ def test_a_file_past_a_limit_is_refused(tmp_path, typed):
         typed("," * 9999 + "\n" + "1,2\n" * 9999)
 
 
+def test_too_many_cells_are_refused_before_the_lines_below_are_split(typed):
+    unclosed = '"1,2\n' + "1,2\n" * 9999  # an error of its own, if it is reached
+    with pytest.raises(ValueError, match="limit is 20,000,000 cells"):
+        typed("," * 9999 + "\n" + unclosed)
+
+
+def test_every_subtotal_of_a_long_table_is_left_out(typed):
+    table = typed("name,x\n" + "A1,1\nA2,2\nMean,1.5\n" * 21_000)
+    assert len(table) == 42_000
+
+
 def test_a_folder_lists_its_files_in_counting_order(tmp_path):
     for name in ["10.csv", "2.csv", "~$2.xlsx", ".DS_Store", "b/1.csv"]:
         (tmp_path / name).parent.mkdir(exist_ok=True)
