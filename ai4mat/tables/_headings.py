@@ -125,6 +125,7 @@ def is_units(headings: Cells, row: Cells, numeric: Mask, named: Mask) -> bool:
         return False  # C, N and S below "Composition" are no units
     if any(re.match(r"[-+<>.]*\d", t) and t != "1" and not is_unit(t) for t in texts):
         return False
-    if texts and 2 * sum(map(is_unit, texts)) >= len(texts):
+    units = [t for t in texts if is_unit(t) and t.lower() != "strain"]  # also a heading
+    if texts and 2 * len(units) >= len(texts):
         return True
     return bool(not is_text.any() or texts and named.any() and not is_text[named].any())

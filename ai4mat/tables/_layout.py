@@ -148,9 +148,7 @@ def _notes(layout: Layout) -> Mask:
         row = cells[i]
         is_alone = len(set(row.typed[row.kind > GAP])) == 1 and GAP not in row.kind
         is_alone = is_alone and not shapes & name_shapes(cells[[i]], ~layout.numeric)
-        is_ruler = all(
-            DASH.fullmatch(c.strip(":")) for c in row.typed[row.kind != EMPTY]
-        )
+        is_ruler = not any(map(str.isalnum, "".join(map(as_text, row.typed))))
         is_note[i] = is_ruler or as_text(row.typed[0]).startswith("# ")
         is_note[i] |= is_alone and layout.width > 2 - bool(words[i])
 

@@ -437,6 +437,27 @@ def test_too_many_cells_are_refused_before_the_lines_below_are_split(typed):
         typed("," * 9999 + "\n" + unclosed)
 
 
+@pytest.mark.parametrize(
+    "form",
+    [
+        "Specimen,A1\nstrain,stress\n{}",
+        "strain,stress\nstrain,MPa\n{}",
+        "```csv\nstrain,stress\n{}```\n",
+        "strain,stress\n======,======\n{}======\n",
+    ],
+)
+def test_two_columns_are_told_from_what_surrounds_them(typed, form):
+    table = typed(form.format("0.1,5\n0.2,7\n0.3,8\n"))
+    assert table.to_dict("list") == {"strain": [0.1, 0.2, 0.3], "stress": [5, 7, 8]}
+
+
+def test_a_workbooks_row_may_hold_nothing_but_codes(tmp_path):
+    rows = pd.DataFrame({"C": [1, -999, 2, 3], "Rm": [1480, -999, 1510, 1525]})
+    rows.to_excel(tmp_path / "lab.xlsx", index=False)
+    table = read(tmp_path / "lab.xlsx", missing=[-999])
+    assert values(table, "Rm") == [1480, nan, 1510, 1525]
+
+
 def test_every_subtotal_of_a_long_table_is_left_out(typed):
     table = typed("name,x\n" + "A1,1\nA2,2\nMean,1.5\n" * 21_000)
     assert len(table) == 42_000
