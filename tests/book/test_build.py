@@ -90,6 +90,12 @@ def test_a_kernel_ignores_the_shells_settings(book):
     assert "a check failed" in book.command("sync", "--accept", succeeds=False, **shell)
 
 
+def test_a_kernel_keeps_the_machines_settings_for_openblas(book):
+    show = 'import os\nprint("kept:", os.environ["OPENBLAS_VERBOSE"])'
+    book.write(SOURCE, LECTURE + CELL(show))
+    assert "kept: 0" in book.command("sync", "--accept", OPENBLAS_VERBOSE="0")
+
+
 @pytest.mark.skipif(os.name == "nt", reason="matplotlib has no fc-list there.")
 def test_a_slow_first_search_for_fonts_is_no_warning(book):
     slow = 'if [ "$1" = --help ]; then sleep 6; echo --format; fi'

@@ -27,11 +27,12 @@ from tools.source.statements import checks_in
 CELL_TIMEOUT_SECONDS = 1200
 # Kernels that share cores are many times slower with several threads each.
 ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1")
-ROUNDING = re.compile("ATEN_|MKL_CBWR|MKL_ENABLE|NPY_|OPENBLAS_|ONEDNN_|DNNL_")
+# Not OPENBLAS_CORETYPE: on some CPUs, an older OpenBLAS is wrong or crashes without it.
+ROUNDING = re.compile("ATEN_|MKL_CBWR|MKL_ENABLE|NPY_|ONEDNN_|DNNL_")
 # These can switch off figures, warnings or assertions, or change what is printed.
 SETTINGS = re.compile(
     "MPL|MATPLOTLIB|PYTHON(?!HOME|UTF8)|IPYTHON|TORCH_(?!HOME)|PYTORCH|TQDM_|PANDAS_"
-    "|AI4MAT_|OMP_|MKL_(?!CBWR|ENABLE)|COLUMNS$|LINES$"
+    "|AI4MAT_|OMP_|OPENBLAS_NUM|MKL_(?!CBWR|ENABLE)|COLUMNS$|LINES$"
 )
 # The first and the last thing that a kernel runs, to learn what the page imported.
 NOTE_MODULES = "get_ipython().first_modules = set(__import__('sys').modules)"
