@@ -154,7 +154,7 @@ def _require_sure(layout: Layout, skip: Collection[int]) -> None:
     if lines:
         shown = sheet.shown(int(np.searchsorted(sheet.lines, lines[0])))
         raise ValueError(
-            f"A summary may stand in {listed(sheet.word, layout.unsure)} "
+            f"A summary or a limit may stand in {listed(sheet.word, layout.unsure)} "
             f"({shown}). Add the keyword skip={[*skip, *lines]} if so, or "
             f"keep={[*layout.keep, *lines]} for a sample."
         )

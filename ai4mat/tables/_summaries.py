@@ -27,6 +27,14 @@ _LABEL = re.compile(
     rf"|.*\b(?:{_MEAN})(?!\w).*?)[.:]? ?(?:\(.*\))?:?",
     re.IGNORECASE,
 )
+# What a standard or a data sheet demands. "Spec. 3" is a specimen.
+_LIMIT = re.compile(
+    r"(?:(?:min|max|lower|upper)\w*\.? )?"
+    r"(?:spec(?:ification|ified)?|limits?|nominal|target|required|requirement"
+    r"|tolerance|[lu]sl|soll(?:wert)?|vorgabe|grenzwert|toleranz)\.?"
+    r"(?: (?:min|max|limit|value)\w*\.?)? ?(?:\(.*\))?:?",
+    re.IGNORECASE,
+)
 _TAIL = 12  # the last rows, in which a name may be that of a statistic unknown to us
 
 
@@ -37,6 +45,10 @@ def summary_rows(cells: Cells, named: Mask) -> tuple[Mask, Mask]:
     for row in sorted({*judge.blocks, *range(max(0, count - _TAIL), count)}):
         if row in judge.labels or judge.has_numbers[row]:
             judge.is_summary[row], judge.is_unsure[row] = judge.verdict(row)
+    limits = _labels(cells, _LIMIT)
+    uses = Counter(label.string for label in limits.values())
+    for row, label in limits.items():  # a name that recurs is a kind of sample
+        judge.is_unsure[row] |= uses[label.string] == 1 and judge.has_numbers[row]
     return judge.is_summary, judge.is_unsure & ~judge.is_summary
 
 
@@ -44,7 +56,7 @@ class _Judge:
     """Goes down the rows. A verdict is a pair: is a summary, and may be one."""
 
     def __init__(self, cells: Cells, named: Mask) -> None:
-        self.cells, self.named, self.labels = cells, named, _labels(cells)
+        self.cells, self.named, self.labels = cells, named, _labels(cells, _LABEL)
         self.is_summary, self.is_unsure = np.zeros((2, len(cells.kind)), dtype=bool)
         self.has_numbers = cells.is_number.any(axis=1)
         first = (cells.kind != EMPTY).any(axis=0).argmax()
@@ -117,13 +129,13 @@ class _Judge:
         return chance < 1e-4, chance < 0.02 and bool(shapes)
 
 
-def _labels(cells: Cells) -> dict[int, re.Match[str]]:
+def _labels(cells: Cells, pattern: re.Pattern[str]) -> dict[int, re.Match[str]]:
     """The rows whose first word is one such as "Mean". Later words are remarks."""
     rows, columns = np.nonzero(cells.kind == WORD)
     is_first = np.diff(rows, prepend=-1) > 0
     rows, columns = rows[is_first], columns[is_first]
     which, words = pd.factorize(cells.typed[rows, columns])
-    found = [_LABEL.fullmatch(word) if len(word) < 60 else None for word in words]
+    found = [pattern.fullmatch(word) if len(word) < 60 else None for word in words]
     return {
         row: m for row, i in zip(rows.tolist(), which, strict=True) if (m := found[i])
     }

@@ -166,6 +166,27 @@ def test_an_ambiguity_is_settled_by_one_keyword(typed, text, told, keywords, wan
     assert values(typed(text, **keywords), "b") == wanted
 
 
+@pytest.mark.parametrize(
+    "name", ["Spec. min", "Specification (max)", "Upper limit", "Nominal", "Sollwert:"]
+)
+@pytest.mark.parametrize("line", [2, 5])
+def test_a_specified_value_is_not_taken_for_a_sample(typed, name, line):
+    lines = ["a,b", "x,31", "y,35", "z,29"]
+    lines.insert(line - 1, f"{name},20")
+    text = "\n".join(lines)
+    with pytest.raises(ValueError, match=rf"skip=\[{line}\]"):
+        typed(text)
+    assert values(typed(text, skip=[line]), "b") == [31, 35, 29]
+    assert len(typed(text, keep=[line])) == 4
+
+
+@pytest.mark.parametrize(
+    "names", [("Spec. 1", "Spec. 2", "Spec. 3"), ("nominal", "rich", "nominal")]
+)
+def test_a_sample_may_have_a_name_like_a_specification(typed, names):
+    assert values(typed("a,b\n{},31\n{},35\n{},29".format(*names)), "b") == [31, 35, 29]
+
+
 def test_the_decimal_keyword_changes_no_number_that_is_clear(typed):
     assert values(typed("a;b\nx;0.35\ny;12.5\n", decimal=","), "b") == [0.35, 12.5]
 
