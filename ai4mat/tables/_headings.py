@@ -68,7 +68,7 @@ def _heading_of_core(cells: Cells, rows: Rows) -> int | None:
         if above == i - 1 and is_units(cells[i - 1], cells[i], numeric, named):
             continue
         # A sample may have words for numbers, such as "broken".
-        among_samples = i and wide[i - 1] and cells.is_number[i - 1, numeric].any()
+        among_samples = i and wide[i - 1] and cells[i - 1].is_number[numeric].any()
         one_word = len(set(cells.typed[i, numeric])) == 1 and not has_shapes
         if (
             above is not None

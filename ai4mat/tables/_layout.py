@@ -129,7 +129,7 @@ def _take_units(layout: Layout) -> None:
                     continue
                 if unit and not layout.named[j]:
                     layout.units.setdefault(j, unit)
-        elif cells.is_number[row].any() or layout.named.any():
+        elif cells[row].is_number.any() or layout.named.any():
             break
     for j, unit in layout.units.items():
         if list(headings.typed).count(headings.typed[j]) > 1:  # in mm, and in %

@@ -5,7 +5,6 @@ from collections import Counter
 from itertools import pairwise
 
 import numpy as np
-import pandas as pd
 
 from ai4mat.tables._headings import Mask, name_shapes
 from ai4mat.tables._numbers import EMPTY, GAP, WORD, Cells, Column
@@ -45,7 +44,7 @@ def summary_rows(cells: Cells, named: Mask) -> tuple[Mask, Mask]:
     for row in sorted({*judge.blocks, *range(max(0, count - _TAIL), count)}):
         if row in judge.labels or judge.has_numbers[row]:
             judge.is_summary[row], judge.is_unsure[row] = judge.verdict(row)
-    limits = _labels(cells, _LIMIT)
+    limits = _matches(judge.words, _LIMIT)
     uses = Counter(label.string for label in limits.values())
     for row, label in limits.items():  # a name that recurs is a kind of sample
         judge.is_unsure[row] |= uses[label.string] == 1 and judge.has_numbers[row]
@@ -56,7 +55,8 @@ class _Judge:
     """Goes down the rows. A verdict is a pair: is a summary, and may be one."""
 
     def __init__(self, cells: Cells, named: Mask) -> None:
-        self.cells, self.named, self.labels = cells, named, _labels(cells, _LABEL)
+        self.cells, self.named, self.words = cells, named, _first_words(cells)
+        self.labels = _matches(self.words, _LABEL)
         self.is_summary, self.is_unsure = np.zeros((2, len(cells.kind)), dtype=bool)
         self.has_numbers = cells.is_number.any(axis=1)
         first = (cells.kind != EMPTY).any(axis=0).argmax()
@@ -129,16 +129,19 @@ class _Judge:
         return chance < 1e-4, chance < 0.02 and bool(shapes)
 
 
-def _labels(cells: Cells, pattern: re.Pattern[str]) -> dict[int, re.Match[str]]:
-    """The rows whose first word is one such as "Mean". Later words are remarks."""
+def _first_words(cells: Cells) -> dict[int, str]:
+    """Of each row that has any. Later words are remarks."""
     rows, columns = np.nonzero(cells.kind == WORD)
     is_first = np.diff(rows, prepend=-1) > 0
     rows, columns = rows[is_first], columns[is_first]
-    which, words = pd.factorize(cells.typed[rows, columns])
-    found = [pattern.fullmatch(word) if len(word) < 60 else None for word in words]
-    return {
-        row: m for row, i in zip(rows.tolist(), which, strict=True) if (m := found[i])
-    }
+    return dict(zip(rows.tolist(), cells.typed[rows, columns], strict=True))
+
+
+def _matches(
+    words: dict[int, str], pattern: re.Pattern[str]
+) -> dict[int, re.Match[str]]:
+    found = {w: pattern.fullmatch(w) for w in set(words.values()) if len(w) < 60}
+    return {row: match for row, word in words.items() if (match := found.get(word))}
 
 
 def _numbers(row: Cells, others: Cells) -> list[tuple[Column, Column]]:

@@ -105,8 +105,11 @@ def crossing(e: Column, s: Column, line: Line) -> tuple[int, int] | None:
 
 def rows_at_proof(e: Column, s: Column, line: Line) -> Rows:
     """The rows close to the offset line, if there are enough to average their noise."""
-    if (cut := _cut(e, s, line)) is None:
-        return np.arange(0)
+    cut = _cut(e, s, line)
+    return np.arange(0) if cut is None else _rows_near(e, s, line, cut)
+
+
+def _rows_near(e: Column, s: Column, line: Line, cut: tuple[float, float]) -> Rows:
     onward = onward_rows(e, line.rows[-1])
     close = onward[np.abs(e[onward] - cut[0]) < OFFSET / 10]
     if len(close) < 5:
@@ -119,7 +122,7 @@ def rows_at_proof(e: Column, s: Column, line: Line) -> Rows:
 def proof_stress(e: Column, s: Column, line: Line) -> float | None:
     if (cut := _cut(e, s, line)) is None:
         return None
-    close = rows_at_proof(e, s, line)
+    close = _rows_near(e, s, line, cut)
     return float(np.median(s[close])) if len(close) else cut[1]
 
 
