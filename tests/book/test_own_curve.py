@@ -1,5 +1,6 @@
 """The page's own cells, on files as machines and spreadsheets save them."""
 
+import re
 from pathlib import Path
 
 import numpy as np
@@ -7,6 +8,8 @@ import pandas as pd
 import pytest
 from recipes import follow, reading_cell
 from table_forms import Table, forms
+
+from tools.source.lecture import load
 
 STRAIN = np.linspace(0, 0.03, 600)
 STRESS = np.minimum(200_000 * STRAIN, 350 + 1000 * (STRAIN - 0.00175))
@@ -127,3 +130,10 @@ def test_a_folder_gives_a_report_in_spite_of_refused_specimens(capsys):
         [369.5, 35 / 2**0.5, 2], rel=2e-3
     )
     assert np.isnan(proof["brittle.csv"]) and "Too few" in saved["refused"]["3.csv"]
+
+
+def test_pasted_into_the_deep_dive_it_spares_what_the_exercises_use():
+    starters = (c for c in load("week03_material_law").code if c.role == "starter")
+    used = {word for cell in starters for word in re.findall(r"\w+", cell.source)}
+    save()
+    assert "curves" in used and not used & set(run())
