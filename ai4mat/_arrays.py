@@ -3,7 +3,6 @@
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
-from torch import Tensor
 
 from ai4mat.tables import column
 
@@ -11,7 +10,7 @@ Column = NDArray[np.float64]
 
 
 def _numbers(name: str, values: ArrayLike) -> Column:
-    if isinstance(values, Tensor):
+    if hasattr(values, "detach"):  # a tensor
         values = values.detach().tolist()
     cells = np.ma.asarray(values, dtype=object)
     if cells.ndim == 2 and cells.shape[1] == 1:

@@ -5,7 +5,7 @@ from copy import deepcopy
 import numpy as np
 import pytest
 import torch
-from hypothesis import example, given, settings
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from torch import nn
 from torch.nn import functional as F
@@ -31,7 +31,7 @@ class Custom(nn.Module):
         if self.in_place:
             x /= 2
         hidden = self.activation(self.first(x))
-        return self.last(hidden if hidden.sum() > 0 else -hidden)  # no vmap for this
+        return self.last(hidden if hidden.sum() > 0 else -hidden)
 
 
 class Tokens(nn.Module):
@@ -213,12 +213,10 @@ def assert_agrees(model, task, data="tensors", count=3, seed=0, **options):
         }
     ),
 )
-@example("dense", "classes", "subset", 12, 0, {})  # more than one stack
 def test_any_combination(model, task, data, count, seed, options):
     assert_agrees(model, task, data, count, seed, **options)
 
 
-# Random combinations seldom meet all the conditions for a stack at once.
 @pytest.mark.parametrize("model", MODELS)
 @pytest.mark.parametrize("task", TASKS)
 def test_every_model_with_every_loss(model, task):

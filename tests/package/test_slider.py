@@ -70,3 +70,27 @@ def test_a_colour_bar_made_beforehand_stays():
     for picture in pictures(slider(figure, ax.axhline, [1, 2], label="height")):
         red, _, blue, _ = np.moveaxis(picture, 2, 0)
         assert (red - blue > 0.5).sum() > 100  # the yellow end of the bar
+
+
+@pytest.mark.parametrize("twin", ["twinx", "twiny"])
+def test_a_twin_made_beforehand_looks_as_one_made_in_the_frame(twin):
+    def picture(beforehand):
+        figure, ax = plt.subplots()
+        made = getattr(ax, twin)() if beforehand else None
+
+        def draw(_):
+            ax.plot([1, 2])
+            other = made or getattr(ax, twin)()
+            other.plot([0, 1] if twin == "twinx" else [0, 3e9], [2e9, 1e9])
+            other.set(**{"ylabel" if twin == "twinx" else "xlabel": "strain"})
+
+        return pictures(slider(figure, draw, [1, 1], label="same"))[1]
+
+    assert np.array_equal(picture(True), picture(False))
+
+
+def test_a_colour_bar_made_beforehand_in_given_axes_stays():
+    figure, (ax, spare) = plt.subplots(1, 2)
+    figure.colorbar(plt.cm.ScalarMappable(), spare)
+    slider(figure, ax.axhline, [1, 2], label="height")
+    assert spare.collections

@@ -1,7 +1,12 @@
 """The public names, and what the API page says of them."""
 
+import ast
 import inspect
+import re
+import subprocess
+import sys
 from importlib.metadata import version
+from pathlib import Path
 
 import pytest
 
@@ -33,3 +38,27 @@ def test_a_new_name_comes_with_a_new_version():
 def test_a_function_says_what_it_returns(function):
     returns = function.__annotations__["return"] is not None
     assert ("Returns:" in function.__doc__) == returns
+
+
+def test_a_students_own_files_need_no_trainer_and_no_data_set():
+    script = """
+import sys
+import numpy as np
+from ai4mat import images, tables, tensile
+
+strain = np.linspace(0, 0.03, 600)
+tensile.measure(strain, np.minimum(200_000 * strain, 350 + 1000 * strain))
+assert not {"torch", "ai4mat.training", "ai4mat.datasets"} & set(sys.modules)
+"""
+    subprocess.run([sys.executable, "-c", script], check=True)
+
+
+def test_no_private_name_of_a_library_is_used():
+    for file in Path(ai4mat.__file__).parent.rglob("*.py"):
+        for node in ast.walk(ast.parse(file.read_text("utf-8"))):
+            if isinstance(node, ast.Attribute | ast.Import | ast.ImportFrom):
+                code = ast.unparse(node)
+                is_ours = code.startswith(("self.", "from ai4mat"))
+                assert is_ours or not re.search(r"[. ]_[a-z]", code), (file, code)
+            elif isinstance(node, ast.Call):
+                assert not re.match(r"\w+attr\(\w+, '_[a-z]", ast.unparse(node)), file

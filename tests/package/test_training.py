@@ -1,9 +1,12 @@
+from collections import Counter
 from copy import deepcopy
 
 import numpy as np
 import pytest
 import torch
 from torch import nn
+from torch.nn.modules.module import register_module_forward_hook
+from torch.optim.optimizer import register_optimizer_step_post_hook
 from torch.utils.data import DataLoader, Dataset, Subset, TensorDataset
 
 from ai4mat.datasets import TensileTestDataset
@@ -158,12 +161,22 @@ def test_wrong_arguments(models, options, message):
         fit_many(models, CLASSES, CLASSES, **options)
 
 
-def test_small_dense_networks_are_stacked(monkeypatch):
-    steps = []
-    monkeypatch.setattr(torch.optim.SGD, "step", lambda self: steps.append(self))
+@pytest.mark.parametrize("threads", [1, 2])
+def test_every_step_goes_through_the_model_autograd_and_the_optimizer(threads):
+    calls, before = Counter(), torch.get_num_threads()
     models = [mlp(6, [8], 2, seed=i) for i in range(3)]
-    fit_many(models, CLASSES, epochs=1, batch_size=75, optimizer="sgd")
-    assert len(steps) == 1
+    for model in models:
+        model[1].weight.register_post_accumulate_grad_hook(lambda _: calls.update("b"))
+    with (
+        register_module_forward_hook(
+            lambda module, *_: calls.update("f" * (module in models) * module.training)
+        ),
+        register_optimizer_step_post_hook(lambda *_: calls.update("s")),
+    ):
+        torch.set_num_threads(threads)
+        fit_many(models, CLASSES, epochs=2, batch_size=8)
+        torch.set_num_threads(before)
+    assert calls == dict.fromkeys("fbs", 3 * 2 * 10)
 
 
 def test_models_that_share_a_layer_are_refused_unless_it_is_frozen():
@@ -270,7 +283,7 @@ def test_a_diverged_model_must_be_built_anew():
         fit(model, VALUES, optimizer="sgd", lr=0.001)
 
 
-@pytest.mark.parametrize("dropout", [0.0, 0.5], ids=["stacked", "in turn"])
+@pytest.mark.parametrize("dropout", [0.0, 0.5])
 def test_without_every_epoch_only_the_last_values_are_kept(dropout):
     whole, last = (
         [mlp(6, [8], 2, dropout=dropout, seed=i) for i in range(2)] for _ in range(2)
@@ -293,26 +306,7 @@ def test_a_negative_rate_is_refused(option):
         fit(mlp(6, [], 2), CLASSES, **{option: -0.1})
 
 
-@pytest.mark.parametrize("optimizer", OPTIMIZERS)
-@pytest.mark.parametrize(("count", "dropout"), [(1, 0.0), (1, 0.3), (3, 0.0)])
-def test_gradients_by_hand_are_autograds(monkeypatch, optimizer, count, dropout):
-    def trained():
-        models = [mlp(6, [16, 8], 2, dropout=dropout, seed=i) for i in range(count)]
-        options = dict(epochs=3, batch_size=8, lr=0.01, weight_decay=0.1)
-        fit_many(models, CLASSES, optimizer=optimizer, **options)
-        return [weights(model) for model in models]
-
-    with monkeypatch.context() as patch:
-        patch.delattr(torch.Tensor, "backward")
-        by_hand = trained()
-    monkeypatch.setattr("ai4mat.training.is_mlp_classifier", lambda *_: False)
-    torch.testing.assert_close(by_hand, trained())
-
-
 def test_a_trained_model_can_be_trained_on_in_a_plain_loop():
     model = mlp(6, [8], 2)
     fit(model, CLASSES, epochs=1)
-    assert not any(
-        p.is_inference() or p.grad.is_inference() for p in model.parameters()
-    )
     assert plain_epoch(model, CLASSES, "adam", seed=0) > 0

@@ -1,5 +1,6 @@
 """Read a data set into two tensors, because slicing beats fetching item by item."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -14,12 +15,10 @@ from torch.utils.data import (
     default_collate,
 )
 
-from ai4mat.datasets._pairs import TensorPairs
-
 Pair = tuple[Tensor, Tensor]
 
 
-def require_dataset(name: str, data: object) -> None:
+def _require_dataset(name: str, data: object) -> None:
     if not isinstance(data, Dataset):
         raise ValueError(
             f"{name} must be a Dataset, not a {type(data).__name__}. "
@@ -40,15 +39,15 @@ def require_dataset(name: str, data: object) -> None:
                 )
 
 
-def stored_pair(data: Any) -> Pair | None:  # noqa: ANN401
+def _stored_pair(data: Any) -> Pair | None:  # noqa: ANN401
     """The data set's own tensors, if fetching an item would change nothing."""
     # Of PyTorch's types, exact ones only: a subclass may override __getitem__.
-    if type(data) is Subset and (whole := stored_pair(data.dataset)):
+    if type(data) is Subset and (whole := _stored_pair(data.dataset)):
         rows = torch.from_numpy(np.asarray(data.indices).astype(np.int64))
         return whole[0][rows], whole[1][rows]
     if type(data) is TensorDataset and len(data.tensors) == 2:
         return data.tensors[0].detach(), data.tensors[1].detach()
-    if isinstance(data, TensorPairs) and data.serves_its_tensors():
+    if hasattr(data, "serves_its_tensors") and data.serves_its_tensors():
         return data.X, data.y
     return None
 
@@ -68,9 +67,24 @@ def _fetched_pair(name: str, data: Any) -> Pair:  # noqa: ANN401
     )
 
 
-def as_tensors(name: str, data: Dataset[Any]) -> Pair:
-    """All inputs and all targets. Each call draws random transforms anew."""
-    X, y = stored_pair(data) or _fetched_pair(name, data)
-    if len(y) == 0:
-        raise ValueError(f"{name} is empty. Check the sizes of your split.")
-    return X, y
+def as_tensors(train_set: object, val_set: object) -> dict[str, Pair]:
+    """All inputs and all targets of the sets that are given."""
+    given = {"train_set": train_set} | ({} if val_set is None else {"val_set": val_set})
+    pairs = {}
+    for name, data in given.items():
+        _require_dataset(name, data)
+        pairs[name] = _stored_pair(data) or _fetched_pair(name, data)
+        if len(pairs[name][1]) == 0:
+            raise ValueError(f"{name} is empty. Check the sizes of your split.")
+    return pairs
+
+
+def augmented(X: Tensor, augment: Callable[[Tensor], Tensor] | None) -> Tensor:
+    inputs = X if augment is None else augment(X.clone())
+    if not isinstance(inputs, Tensor) or inputs.shape[:1] != X.shape[:1]:
+        got = tuple(inputs.shape) if isinstance(inputs, Tensor) else type(inputs)
+        raise ValueError(
+            f"augment must return a tensor with one row for each of the {len(X)} "
+            f"targets, not {got}. To train on more rows, add them to train_set."
+        )
+    return inputs

@@ -1,49 +1,23 @@
-"""The book's figure style, and the plots that several lectures share."""
+"""The plots that several lectures share."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from itertools import pairwise, product
-from typing import Any
+from typing import TYPE_CHECKING
 
 import matplotlib.pyplot as plt
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
-from torch import Tensor
 
 from ai4mat._arguments import require_count
-from ai4mat._slider import Slider
-from ai4mat.training import History
+from ai4mat.plots._style import TRAIN, VALIDATION
 
-__all__ = [
-    "TRAIN",
-    "VALIDATION",
-    "draw_network",
-    "plot_losses",
-    "show_spins",
-    "slider",
-    "use_style",
-]
+if TYPE_CHECKING:
+    from torch import Tensor
 
-#: The colour of training data and training curves, blue.
-TRAIN = "#0072B2"
-#: The colour of validation data and validation curves, vermilion.
-VALIDATION = "#D55E00"
-# The rest of Okabe and Ito's palette, so that no other curve takes those two colours.
-_OTHER_COLOURS = ["#000000", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#777777"]
-
-
-def use_style() -> None:
-    """Give all later matplotlib figures the book's sizes and colour-blind palette."""
-    plt.rc("figure", figsize=(6.4, 3.8), dpi=120, facecolor="white")
-    plt.rc("figure.constrained_layout", use=True)
-    plt.rc("font", size=12)
-    plt.rc("axes", titlesize=12, prop_cycle=plt.cycler(color=_OTHER_COLOURS))  # type: ignore[attr-defined]
-    plt.rc("axes.spines", top=False, right=False)
-    plt.rc("lines", linewidth=2, markersize=5)
-    plt.rc("legend", fontsize=11, frameon=False)
+    from ai4mat.training import History
 
 
 def plot_losses(
-    ax: Axes, history: History, *, label: str = "", linestyle: str = "-"
+    ax: Axes, history: "History", *, label: str = "", linestyle: str = "-"
 ) -> None:
     """Draw the training and validation loss over the epochs.
 
@@ -65,7 +39,7 @@ def plot_losses(
     ax.set_xlabel("epoch")
 
 
-def show_spins(images: Tensor, titles: Sequence[str], *, columns: int = 6) -> None:
+def show_spins(images: "Tensor", titles: Sequence[str], *, columns: int = 6) -> None:
     """Show spin lattices in a grid, with up white and down black.
 
     Args:
@@ -117,31 +91,3 @@ def draw_network(ax: Axes, widths: Sequence[int], labels: Sequence[str]) -> None
         ax.text(x, -3.2, label, ha="center", va="top", fontsize=11)
     ax.set(xlim=(-0.4, len(widths) - 0.6), ylim=(-3.3, 3))
     ax.set_axis_off()
-
-
-def slider(
-    figure: Figure,
-    draw: Callable[[Any], None],
-    values: Sequence[Any],
-    *,
-    label: str,
-    start: int = 0,
-) -> object:
-    """Turn a figure into one with a slider. Put the call on a cell's last line.
-
-    Every frame is drawn now, so the slider needs no running Python.
-
-    Args:
-        figure: Its axes are cleared before each frame. A colour bar may be made
-            beforehand, or in ``draw``.
-        draw: Draws the frame for one value on the figure's axes.
-        values: The numbers or names that the slider steps through.
-        label: What the values are, such as ``"learning rate"``.
-        start: The index of the value that shows first.
-
-    Returns:
-        An object that a notebook shows as the picture and its slider.
-    """
-    if not 0 <= start < len(values):
-        raise ValueError(f"start must index the {len(values)} values, not be {start}.")
-    return Slider(figure, draw, list(values), label, start)

@@ -10,7 +10,7 @@ from torch.func import functional_call
 from torch.nn import functional
 from torch.overrides import TorchFunctionMode
 
-from ai4mat._tensors import Pair
+from ai4mat.training._tensors import Pair
 
 Loss = Callable[[Any, Tensor], Tensor]
 _ELEMENTWISE_LOSSES = (
@@ -93,24 +93,32 @@ class _NoBroadcast(TorchFunctionMode):
 
 
 def require_trainable(
-    model: nn.Module, name: str, data: Pair, loss_fn: Loss, batch_size: int
+    model: nn.Module, pairs: dict[str, Pair], loss_fn: Loss, batch_size: int
 ) -> None:
     """Raise a ValueError before the first step, while the model is still whole."""
-    X, y = data
-    if devices := {t.device.type for t in (X, y, *model.parameters())} - {"cpu"}:
-        raise ValueError(
-            f"Training runs on the CPU, but the model or {name} is on "
-            f"{devices.pop()!r}. Call model.cpu(), or .cpu() on the tensors."
-        )
-    if not (X.isfinite().all() and y.isfinite().all()):
-        raise ValueError(f"{name} holds NaN or infinite values. Drop those items.")
+    for name, (X, y) in pairs.items():
+        if devices := {t.device.type for t in (X, y, *model.parameters())} - {"cpu"}:
+            raise ValueError(
+                f"Training runs on the CPU, but the model or {name} is on "
+                f"{devices.pop()!r}. Call model.cpu(), or .cpu() on the tensors."
+            )
+        if not (X.isfinite().all() and y.isfinite().all()):
+            raise ValueError(f"{name} holds NaN or infinite values. Drop those items.")
+        rows = slice(max(batch_size, 2))
+        with torch.random.fork_rng(devices=[]):
+            outputs = _outputs(model, name, X[rows].clone())
+            _require_loss(model, name, outputs, y, loss_fn, rows)
+            if name == "train_set" and (len(y) % batch_size or batch_size) == 1:
+                _require_single_item(model, X[:1].clone())
 
-    rows = slice(max(batch_size, 2))
-    with torch.random.fork_rng(devices=[]):
-        outputs = _outputs(model, name, X[rows].clone())
-        _require_loss(model, name, outputs, y, loss_fn, rows)
-        if name == "train_set" and (len(y) % batch_size or batch_size) == 1:
-            _require_single_item(model, X[:1].clone())
+
+def diverged(epoch: int, every_epoch: bool, lr: float) -> FloatingPointError:
+    return FloatingPointError(
+        f"The loss became NaN or infinite {'in' if every_epoch else 'by'} epoch "
+        f"{epoch}, and the model is spoilt. Build the model anew, and then lower the "
+        f"learning rate (lr={lr}), standardize the data, or look for a root or "
+        "logarithm of a negative number in the model or loss."
+    )
 
 
 def _outputs(model: nn.Module, name: str, X: Tensor) -> object:
