@@ -13,7 +13,7 @@ import sysconfig
 from pathlib import Path
 
 SUPPORTED = ("3.11", "3.12", "3.13")
-SPEED_UPS = ("fit", "seeds", "one_thread", "frames", "cold_build", "prose_edit")
+SPEED_UPS = ("fit", "seeds", "frames", "cold_build", "prose_edit")
 # Windows allows 259 characters, of which .venv's longest file takes the rest.
 LONGEST_WINDOWS_FOLDER = 113
 ROOT = Path(__file__).resolve().parent
@@ -63,7 +63,8 @@ def parser() -> argparse.ArgumentParser:
 
 
 def run(*command: object) -> int:
-    environment = dict(os.environ, PYTHONUTF8="1")  # whatever the locale
+    # UTF-8 whatever the locale, and our number, so that the tools end when we do.
+    environment = dict(os.environ, PYTHONUTF8="1", BOOK_LAUNCHER=str(os.getpid()))
     return subprocess.call(list(map(str, command)), cwd=ROOT, env=environment)
 
 

@@ -6,6 +6,8 @@ from uuid import uuid4
 
 import yaml
 
+from tools.problems import BookError
+
 ROOT = Path(__file__).resolve().parents[1]
 LECTURES = ROOT / "lectures"
 REFERENCES = ROOT / "tests" / "reference"
@@ -13,15 +15,18 @@ BUILD = ROOT / "_build"
 
 
 def read_yaml(name: str) -> Any:  # noqa: ANN401
-    return yaml.safe_load((ROOT / name).read_bytes())
+    try:
+        return yaml.safe_load((ROOT / name).read_bytes())
+    except yaml.YAMLError as error:
+        raise BookError(f"{name} cannot be read: {error}") from None
 
 
-def write_whole(path: Path, text: str) -> None:
+def write_whole(path: Path, content: str | bytes) -> None:
     """Replace a file in one step, so that an interruption leaves the old one."""
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{path.name}.{uuid4().hex[:8]}.draft")
     try:
-        draft.write_bytes(text.encode())
+        draft.write_bytes(content.encode() if isinstance(content, str) else content)
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)

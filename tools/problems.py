@@ -14,6 +14,7 @@ class Problem:
     line: int
     message: str
     fatal: bool = True
+    words: str = ""  # by which the header's list "unchecked" can let it pass
 
     def __str__(self) -> str:
         kind = "" if self.fatal else "note: "

@@ -1,9 +1,10 @@
 """Find all of the pages' mistakes in one pass, for sync and for the build."""
 
+from tools.migrate import is_version_1
 from tools.problems import Problem, report
-from tools.render.notebooks import read_notebook
-from tools.render.reference import outdated, reference_file
-from tools.render.student import student_notebook
+from tools.render.notebook.files import read_notebook
+from tools.render.notebook.reference import outdated, reference_file
+from tools.render.notebook.student import student_notebook
 from tools.run import cache, execute, results
 from tools.run.kernel import Outputs
 from tools.source import rules
@@ -20,7 +21,12 @@ def review(book: Book, pages: list[Lecture], run: bool) -> dict[str, Outputs]:
     found: list[Problem] = [problem for p in pages for problem in rules.problems(p)]
     # A build of some pages publishes the others too.
     found += [problem for p in book.pages for problem in rules.header_problems(p)]
-    found += [problem for p in lectures for problem in student_notebook(p, book)[1]]
+    for page in lectures:
+        found += student_notebook(page, book, {})[1]
+        if any(p.words and p.page == page.name for p in found) and is_version_1(page):
+            found.append(
+                page.problem(1, "this page predates claim. Run: python book.py sync")
+            )
     cache.prune()
     known = {p.name: last_outputs(p, run) for p in lectures}
     outputs = {name: last for name, last in known.items() if last is not None}

@@ -19,10 +19,11 @@ from sphinxcontrib.bibtex.plugin import register_plugin
 
 from tools.commands.programs import CHANGED_ONLY, ONLY_PAGES
 from tools.problems import BookError
-from tools.render import doctree, frame, search, site_files, slides
-from tools.render.build_state import current
-from tools.render.directives import DIRECTIVES, Fact
-from tools.render.page import page_notebook, read_myst
+from tools.render import search, slides
+from tools.render.page import doctree, files, frame
+from tools.render.page.cells import page_notebook, read_myst
+from tools.render.page.directives import DIRECTIVES, Fact, Value
+from tools.render.page.state import current
 from tools.review import review
 from tools.run import cache
 from tools.source.citations import RoundBrackets, bib_files
@@ -36,6 +37,7 @@ _FIXED = {
     "bibtex_default_style": "plain",
     "bibtex_reference_style": "author_year_round",
     "html_copy_source": False,  # a page's source holds its solutions and checks
+    "nb_render_markdown_format": "myst",  # or a Markdown output's formula stays raw
 }
 
 
@@ -54,7 +56,7 @@ def _page(document: str) -> Lecture | None:
 
 def read_page(text: str) -> NotebookNode:
     """myst-nb's reader for .md files: the page, with the outputs of its last run."""
-    page = _page(current.read[-1])
+    page = _page(current.document)
     if page and any(cell.block for cell in page.cells):
         return page_notebook(page, current.outputs.get(page.name))
     return read_myst(current.book.address.fill_in(page.public.text if page else text))
@@ -63,7 +65,6 @@ def read_page(text: str) -> NotebookNode:
 def _prepare(app: Sphinx, config: Config) -> None:
     with _without_traceback():
         book = current.book = Book.read()
-        current.read = []
         chosen = book.select(os.environ.get(ONLY_PAGES, "").splitlines())
         current.outputs = review(book, chosen, run=True)
     for lecture in book.lectures:
@@ -78,7 +79,8 @@ def _prepare(app: Sphinx, config: Config) -> None:
     for name, value in _FIXED.items():
         config[name] = value
     frame.configure(config)
-    site_files.clear(app, book, keep_if_same=CHANGED_ONLY in os.environ)
+    search.configure(config)
+    files.clear(app, book, keep_if_same=CHANGED_ONLY in os.environ)
 
 
 def _outdated(app: Sphinx, env: BuildEnvironment, *_: set[str]) -> set[str]:
@@ -100,7 +102,7 @@ def _write_only_what_is_read(app: Sphinx) -> None:
 
 
 def _note_page(app: Sphinx, document: str, source: list[str]) -> None:
-    current.read.append(document)
+    current.document = document
 
 
 def _edit_page(app: Sphinx, tree: nodes.document) -> None:
@@ -108,12 +110,13 @@ def _edit_page(app: Sphinx, tree: nodes.document) -> None:
         return
     doctree.mend_html(tree, page)
     doctree.unlink_withheld(tree, page, current.book)
-    site_files.copy_pictures(app, page)
+    files.copy_pictures(app, page)
     if page.code and page.name not in current.outputs:
         words = "This page has not been run. For its results: python book.py build"
         doctree.add_under_title(tree, nodes.warning("", nodes.paragraph("", words)))
     if page.code:
         doctree.add_under_title(tree, doctree.badges(page, current.book))
+        files.write_download(app, page)
 
 
 def _edit_html(
@@ -135,7 +138,6 @@ def _edit_html(
 
 def _finish(app: Sphinx, error: Exception | None) -> None:
     if error is None and app.builder.format == "html":
-        site_files.write_downloads(app, current.book, current.read)
         search.write_index(app, current.book)
         slides.copy_reveal(app)
 
@@ -162,6 +164,7 @@ def setup(app: Sphinx) -> dict[str, Any]:
     for name, directive in DIRECTIVES.items():
         app.add_directive(name, directive)
     app.add_role("fact", Fact())
+    app.add_role("value", Value())
     app.connect("config-inited", _prepare, priority=100)
     app.connect("builder-inited", _refuse_single_page, priority=100)
     app.connect("builder-inited", _drop_thebe)

@@ -31,9 +31,7 @@ jobs:
       - run: python book.py test
         env:
           REQUIRE_BROWSER: ${{ matrix.require-browser }}
-          # On Linux, the last step runs the core lectures' student notebooks.
-          PYTEST_ADDOPTS: ${{ runner.os == 'Linux' && '-m "not install and not thorough and not core"' || '' }}
       - run: python book.py build
       - name: Run the core notebooks as Colab would, and install the wheel
         if: runner.os == 'Linux'
-        run: .venv/bin/python -m pytest -m "install and not deep"
+        run: .venv/bin/python -m pytest -m "install and not thorough"

@@ -36,6 +36,8 @@ jobs:
   colab:
     runs-on: ubuntu-latest
     timeout-minutes: 120
+    env:
+      COLAB_IMAGE: us-docker.pkg.dev/colab-images/public/cpu-runtime:latest
     steps:
       - uses: actions/checkout@v5
         with:
@@ -44,7 +46,8 @@ jobs:
         with:
           python: "3.13"
       - run: python book.py build
-      - name: Run all notebooks on Colab's Python, torch and other libraries
-        run: .venv/bin/python -m pytest -m install
-        env:
-          REAL_COLAB: "1"
+      - name: Make room for the image
+        run: sudo rm -rf /usr/local/lib/android /usr/share/dotnet /opt/ghc
+      - run: docker pull "$COLAB_IMAGE"
+      - name: Run all notebooks in Colab's own runtime
+        run: .venv/bin/python -m pytest -m install -k colabs_image

@@ -1,8 +1,7 @@
 import os
 import shutil
-import subprocess
-import sys
 
+import forked
 import pytest
 from sample import LECTURE
 
@@ -12,8 +11,7 @@ from tools.files import ROOT
 TOC = "format: jb-book\nroot: lectures/index\nchapters:\n  - file: lectures/week04\n"
 COPIED = (
     "book.py _config.yml pyproject.toml lectures/references.bib tests/conftest.py "
-    "tests/reference/conftest.py tests/student_numbers.py tests/book/test_students.py "
-    "tests/book/test_lectures.py"
+    "tests/reference/conftest.py tests/book/test_lectures.py"
 )
 
 
@@ -61,20 +59,13 @@ class SmallBook:
         )
 
     def python(self, *arguments, succeeds=True, **variables):
-        done = subprocess.run(
-            [sys.executable, *arguments],
-            cwd=self.root,
-            # Bytecode of a file edited within the same second would pass for current.
-            env=os.environ
-            | {ONLY_PAGES: ""}
-            | {"PYTHONUTF8": "1", "PYTHONDONTWRITEBYTECODE": "1"}
-            | variables,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            encoding="utf-8",
+        # Bytecode of a file edited within the same second would pass for current.
+        usual = {ONLY_PAGES: "", "PYTHONUTF8": "1", "PYTHONDONTWRITEBYTECODE": "1"}
+        code, output = forked.python(
+            arguments, self.root, os.environ | usual | variables
         )
-        assert (done.returncode == 0) == succeeds, done.stdout
-        return done.stdout
+        assert (code == 0) == succeeds, output
+        return output
 
     def command(self, *arguments, **options):
         return self.python("-m", "tools", *arguments, **options)

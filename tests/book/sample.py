@@ -1,5 +1,7 @@
 """A small lecture that has one of everything."""
 
+JUPYTER_BOOK = ["-c", "from jupyter_book.cli.main import main; main()"]
+CELL = "\n```{{code-cell}} ipython3\n{}\n```\n".format
 LECTURE = """\
 ---
 file_format: mystnb

@@ -2,15 +2,15 @@
 
 import os
 import re
+import sys
+import time
 
+import psutil
 import pytest
-from sample import LECTURE
-
-from tools.commands.programs import JUPYTER_BOOK
+from sample import CELL, JUPYTER_BOOK, LECTURE
 
 PAGE, SOURCE = "_build/html/lectures/week04.html", "lectures/week04.md"
 CACHE, RAN = "_build/executed/week04.json", "Running lectures/week04.md"
-CELL = "\n```{{code-cell}} ipython3\n{}\n```\n".format
 
 
 def runs(book, **variables):
@@ -168,11 +168,47 @@ def test_other_seeds_spare_only_words_about_this_run(book):
     assert "md:22: with seed 3" in book.command("test", "--seeds", succeeds=False)
 
 
-def test_a_check_that_uses_up_random_numbers_is_found(book):
-    book.edit(SOURCE, "import SIDES\n", "import SIDES\nimport random\nrandom.seed(0)\n")
-    checks = 'random.random()\nclaim("has 4 sides", SIDES)'
-    book.edit(SOURCE, 'assert SIDES == 4, "has 4 sides"', checks)
-    book.edit(SOURCE, "double = None", "print(random.random())")
-    book.command("sync")
-    output = book.python("-m", "pytest", "tests/book", succeeds=False)
-    assert "week04.md:29: the page shows" in output
+def test_a_file_swapped_for_an_older_one_during_a_run_is_not_trusted(book):
+    new, old = book.root / "lectures/data/a.txt", book.root / "old.txt"
+    book.write(new, "1")
+    book.write(old, "2")
+    os.utime(old, (0, 0))
+    swap = (
+        f"if os.path.exists({str(old)!r}):\n    os.replace({str(old)!r}, {str(new)!r})"
+    )
+    code = f"import os\nprint('read', open('data/a.txt').read())\n{swap}"
+    book.write(SOURCE, LECTURE + "\n## More\n" + CELL(code))
+    assert "+read 1" in book.command("sync", "--accept")
+    assert "+read 2" in book.command("sync", "--accept")
+    assert not runs(book)
+
+
+@pytest.mark.skipif(os.name == "nt", reason="It sends signals.")
+@pytest.mark.parametrize(
+    ("through_launcher", "how"),
+    [(True, "terminate"), (True, "kill"), (False, "terminate")],
+)
+def test_a_terminated_build_leaves_nothing_running(book, through_launcher, how):
+    started = book.root / "started"
+    wait = f"open({str(started)!r}, 'w').close()\n__import__('time').sleep(300)"
+    book.write(SOURCE, LECTURE + "\n## More\n" + CELL(wait))
+    launch = "import book, sys; book.run(sys.executable, '-m', 'tools', 'build')"
+    command = ["-c", launch] if through_launcher else ["-m", "tools", "build"]
+    build = psutil.Popen([sys.executable, *command], cwd=book.root)
+    while not started.exists():
+        assert build.poll() is None
+        time.sleep(0.1)
+    children = build.children(recursive=True)
+    assert any("ipykernel_launcher" in child.cmdline() for child in children)
+    getattr(build, how)()
+    deadline = time.monotonic() + 20
+    while any(map(is_alive, children)):
+        assert time.monotonic() < deadline
+        time.sleep(0.1)
+
+
+def is_alive(process):
+    try:
+        return process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False

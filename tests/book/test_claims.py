@@ -145,10 +145,10 @@ def test_number_that_is_accounted_for(prose):
         r"\$4 for 97 or $x$",
     ],
 )
-def test_unchecked_number_is_an_error_only_on_a_page_with_claims(prose):
+def test_unchecked_number_is_an_error_with_and_without_claims(prose):
     (problem,) = problems(prose)
     assert problem.startswith("lectures/week04.md:18: the number")
-    assert not list(rules.problems(parse("week04", f"{LECTURE}\n{prose}")))
+    assert len(list(rules.problems(parse("week04", f"{LECTURE}\n{prose}")))) == 1
 
 
 @pytest.mark.parametrize(
@@ -167,6 +167,45 @@ def test_weak_check(check, message):
     assert message in problem and "note:" not in problem
 
 
-def test_a_page_without_claims_gets_only_a_note():
-    page = parse("week04", LECTURE.replace("== 4,", "== 4 or True,"))
-    assert [problem.fatal for problem in rules.problems(page)] == [False]
+@pytest.mark.parametrize(
+    "words",
+    [
+        *("twenty-five percent", "twenty five percent", "about fourteen times"),
+        *("over two hundred and fifty", "about two point five", "under a seventh"),
+        *("about two and a quarter", "about a hundredfold", "over 3 billion"),
+        *("between thirteen and 20%", "nearly two-hundred", "sixteenfold"),
+    ],
+)
+def test_a_number_that_is_not_read_must_be_in_digits(words):
+    for measured in (0.25, 0.1, True):
+        with pytest.raises(ValueError, match="in digits"):
+            claim(words, measured)
+    (problem,) = problems(f"It is {words}.")
+    assert problem.endswith("Write it in digits.")
+    assert problems(f"It is {{fact}}`{words}`, in fourteen two-layer models.") == []
+
+
+@pytest.mark.parametrize(
+    ("words", "measured", "loose"),
+    [
+        ("more than twice", [42], True),
+        ("more than twice", [3, 42], False),
+        ("stays below 0.008", [0.0006, 0.0014], True),
+        ("stays below 0.008", [0.0006, 0.005], False),
+        ("within 1%", [1e-9], True),
+        ("within 1%", [-0.008], False),
+        ("below -2", [-5], True),
+        ("between 1 and 100", [1.5, 20], True),
+        ("40 to 60%", [0.5], False),
+        ("above 0", [7], False),
+        ("about 0", [0.01], False),
+        ("on the order of 90", [40], False),
+    ],
+)
+def test_a_bound_is_loose_if_it_is_more_than_twice_off(words, measured, loose):
+    assert numbers(words)[0].is_loose(measured) == loose
+
+
+def test_a_claim_may_quote_across_a_value():
+    prose = "It falls from {eval}`a` to {eval}`b`."
+    assert problems(prose, 'claim("falls from … to …", b < a)') == []

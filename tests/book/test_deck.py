@@ -4,7 +4,7 @@ import pytest
 from bs4 import BeautifulSoup
 from sample import LECTURE
 
-from tools.render.deck import slides_of
+from tools.render.slides.cut import slides_of
 from tools.source import rules
 from tools.source.lecture import parse
 
@@ -64,5 +64,6 @@ def test_a_heading_in_a_solution_gets_no_slide():
     ],
 )
 def test_a_slip_in_a_mark_is_named(old, new, message):
-    (problem,) = rules.problems(parse("a", LECTURE.replace(old, new)))
+    page = parse("a", LECTURE.replace(old, new))
+    (problem,) = *rules.header_problems(page), *rules.problems(page)
     assert message in problem.message

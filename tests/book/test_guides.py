@@ -6,7 +6,7 @@ import pytest
 import torch
 from torch import nn
 
-from tools.render.directives import prerequisites
+from tools.render.page.directives import prerequisites
 from tools.source.contents import Book
 
 PAGES = {page.name: page for page in Book.read().pages}

@@ -6,9 +6,9 @@ import nbformat
 import pytest
 
 from tools.commands.sync import leftovers
-from tools.render.notebooks import read_notebook
-from tools.render.reference import outdated, reference_file
-from tools.render.student import lecture_cells, student_file, student_notebook
+from tools.render.notebook.files import read_notebook
+from tools.render.notebook.reference import outdated, reference_file, stored_results
+from tools.render.notebook.student import student_file, student_notebook
 from tools.review import review
 from tools.source.contents import Book
 from tools.source.lecture import EXERCISE, load
@@ -24,13 +24,9 @@ def test_keeps_the_rules(name):
 
 @each_lecture
 def test_student_notebook_is_current(name):
-    stored, (wanted, _) = (
-        read_notebook(student_file(name)),
-        student_notebook(load(name), BOOK),
-    )
+    stored = read_notebook(student_file(name))
+    wanted, _ = student_notebook(load(name), BOOK, stored_results(load(name)))
     nbformat.validate(stored)
-    if not load(name).uses_claims:  # its notebook may come from an earlier release
-        stored, wanted = lecture_cells(stored), lecture_cells(wanted)
     assert stored == wanted, "Run: python book.py sync"
 
 
@@ -50,9 +46,16 @@ def test_student_notebook_shows_no_markup_check_or_solution(name):
     prose = "\n".join(c.source for c in student.cells if c.cell_type == "markdown")
     outside_code = re.sub(r"(?<![}`])(`+)(?![`{])(?s:.*?)\1", "", prose)
     assert not re.search(r"```\{|^:::|\{[\w:]+\}`\w", outside_code, re.M)
-    hidden = {c.source for c in cells if c.in_solution or c.role == "check"}
-    shown = {c.source for c in cells if not c.in_solution and c.role != "check"}
-    assert not (hidden - shown) & {c.source for c in student.cells}
+    hidden = {
+        c.source for c in cells if c.in_solution or c.role in ("check", "diagram")
+    }
+    shown = {c.source for c in load(name).given}
+    assert not (hidden - shown) & {
+        c.source for c in student.cells if c.cell_type == "code"
+    }
+    assert not any(
+        c.source in prose for c in cells if c.in_solution and len(c.source) > 40
+    )
     exercises = {c.section for c in cells if EXERCISE.match(c.section)}
     assert prose.count("[worked solution](") == (
         0 if load(name).hides_solutions else len(exercises)

@@ -56,6 +56,11 @@ def test_page_and_notebook_say_the_same(book):
             "The welds: samples #1 to #5.",
             "sample #1 and the rest, on <hkl> planes, against the heat input of (1).",
             "In Fig. 2, the hardness",
+            "The measured welds",
+            "heat_input",
+            "steepest slope, in all",
+            "-82,",
+            "def to_gpa(",
             "Pure iron does. Steel melts a little sooner.",
         ]:
             assert wanted in text
@@ -66,6 +71,8 @@ def test_the_page_shows_what_the_tags_ask_for(book):
     page = words(article(book, NAME))
     assert "KeyError: 'toughness'" in page and "welds: 5" in page
     assert not re.search("SECRET_SETUP = 1|old habit|site-packages", page)
+    assert r"The slope is \(b = 82\)." in page
+    assert "$b = 82$" in book.read(f"tests/reference/{NAME}.ipynb")
     assert 'class="dataframe"' in article(book, NAME)
 
 
@@ -91,8 +98,7 @@ def test_every_picture_and_link_has_its_target(book):
 
 def test_the_bibliography_is_whole(book):
     html = article(book, "bibliography")
-    assert "Conference on Machine Learning" in html and "A Book With No Link" in html
-    assert 'href="https://doi.org/10.1016/0001-6160(53)90054-6"' in html
+    assert "Conference on Machine Learning" in html
     assert "Loshchilov" not in html  # which no page cites
 
 

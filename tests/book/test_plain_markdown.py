@@ -2,7 +2,7 @@
 
 import pytest
 
-from tools.render.student import student_notebook
+from tools.render.notebook.student import student_notebook
 from tools.source.address import Address
 from tools.source.contents import Book
 from tools.source.lecture import parse
@@ -16,7 +16,7 @@ def rewritten(myst):
     book = Book(
         Address("o", "r", "main", "https://s"), [page, WORDS], [], {}, set(), []
     )
-    notebook, problems = student_notebook(page, book)
+    notebook, problems = student_notebook(page, book, {})
     text = "\n".join(cell.source for cell in notebook.cells[3:])
     return text.replace("https://s/lectures/", ""), list(map(str, problems))
 
@@ -30,6 +30,10 @@ def rewritten(myst):
         ("\\begin{gather*}x\\end{gather*}", "$$\n\\begin{gather*}x\\end{gather*}\n$$"),
         ("<h k l>, <a>, <i>x</i>", "&lt;h k l&gt;, &lt;a&gt;, <i>x</i>"),
         ("[![b](https://x/y.png)](words.md)", "[![b](https://x/y.png)](words.html)"),
+        (
+            '```{csv-table}\n:header: A, B\n\n"x, y", H{sub}`2`O\nz\n```',
+            "| A | B |\n| --- | --- |\n| x, y | H<sub>2</sub>O |\n| z |  |",
+        ),
         ("Term\n: Its meaning", "**Term**\n\n> Its meaning"),
         (
             "a[^n] b[^1]\n\n[^1]: c\n\n[^n]: d",
@@ -53,6 +57,20 @@ def test_kept(text):
     ("myst", "message"),
     [
         ("```{raw} latex\nx\n```", "7: a notebook cannot show the directive 'raw'"),
+        (
+            "```{mermaid}\nx\n```",
+            "7: a notebook cannot show the directive 'mermaid'. Draw",
+        ),
+        ("{glue}`x`", "7: a notebook cannot show the role 'glue'. Write {eval}"),
+        (
+            "```{warnin}\nx\n```",
+            "7: a notebook cannot show the directive 'warnin'. Did",
+        ),
+        ("```{literalinclude} no.py\n```", "7: there is no file 'no.py'"),
+        (
+            "```{literalinclude} /book.py\n:pyobject: no\n```",
+            "7: Object named 'no' not",
+        ),
         ("a\nb {foo}`x`", "8: a notebook cannot show the role 'foo'"),
         (":::{note}\n:class: a\n\n![b](images/c.png)\n:::", "10: there is no file"),
         ("{cite}`no_such_key`", "7: the BibTeX file has no entry"),

@@ -9,11 +9,13 @@ from tools.files import ROOT
 
 LINE = "  - file: lectures/later\n"
 LATER = LECTURE.replace(
+    "kernelspec", "question: Why does zirconium sag?\nkernelspec"
+).replace(
     "# Week 4\n",
     """(soon)=
 # Creep
 
-Why does zirconium sag? See {cite}`guo2017calibration`. **Time:** about 45 minutes.
+See {cite}`guo2017calibration`. **Time:** about 45 minutes.
 
 $$
 a = b

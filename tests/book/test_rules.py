@@ -6,9 +6,9 @@ import pytest
 from nbformat.v4 import new_output
 from sample import LECTURE
 
-from tools.render.reference import outdated, reference_notebook
-from tools.run import execute
-from tools.run.compare import agrees
+from tools.render.notebook.reference import outdated, reference_notebook
+from tools.run import results
+from tools.run.compare import agrees, shown
 from tools.source import rules
 from tools.source.lecture import parse
 
@@ -53,7 +53,8 @@ from tools.source.lecture import parse
 )
 def test_rules_name_the_problem_and_its_line(old, new, problem):
     assert list(rules.problems(parse("week04", LECTURE))) == []
-    found = rules.problems(parse("week04", LECTURE.replace(old, new)))
+    page = parse("week04", LECTURE.replace(old, new))
+    found = [*rules.header_problems(page), *rules.problems(page)]
     assert re.search(f"week04.md:{problem}", "\n".join(map(str, found)))
 
 
@@ -122,13 +123,29 @@ def test_each_mistake_must_get_the_hint_that_it_names():
             [new_output("stream", text=next(texts))] if c.role == "feedback" else []
             for c in lecture.code
         ]
-        return "\n".join(execute.failures(lecture, outputs))
+        return "\n".join(map(str, results.problems(lecture, outputs)))
 
     low, high = "Not quite. Too low.", "Not quite. Too high."
     assert failures("Right.", low, high) == ""
     assert "got 'Not quite. Too low.', not 'Too high'" in failures("Right.", low, low)
     assert "got 'Right.', not 'Too low'" in failures("Right.", "Right.", high)
     assert "the solution got 'Not quite" in failures(low, low, high)
+
+
+def rich(kind, content):
+    return new_output("display_data", {"text/plain": "<a.B object>", kind: content})
+
+
+@pytest.mark.parametrize(
+    ("kind", "content"),
+    [
+        ("text/markdown", "$E$ is 3"),
+        ("text/latex", "$E$ is 3"),
+        ("text/html", "<p>$E$ <b>is</b> 3"),
+    ],
+)
+def test_an_object_is_compared_by_its_text(kind, content):
+    assert shown(rich(kind, content)) == "$E$ is 3\n"
 
 
 FIGURE = new_output(
@@ -147,9 +164,18 @@ FIGURE = new_output(
         (":mask: .+\n", [new_output("stream", text="1\n")], "hides a whole line"),
         (":tags: [raises-exception]\n", [], "raised nothing"),
         ("", [new_output("stream", text="<Line2D at 0x7f>")], "an object's address"),
+        (":tags: [diagram]\n", [], "must show one matplotlib figure"),
+        ("", [rich("application/vnd.jupyter.widget-view+json", {})], "plots.slider"),
+        ("", [rich("application/vnd.plotly.v1+json", {})], "with matplotlib"),
+        ("", [rich("application/javascript", "draw()")], "cannot show this output"),
+        (
+            "",
+            [rich("text/html", '<script src="https://a.org/b.js">')],
+            "loads a script",
+        ),
     ],
 )
 def test_rules_for_outputs(options, outputs, problem):
     page = parse("week04", LECTURE.replace("from ai4mat", f"{options}from ai4mat"))
-    (found,) = execute.failures(page, [outputs, [], [], []])
-    assert problem in found
+    (found,) = results.problems(page, [outputs, [], [], []])
+    assert problem in found.message

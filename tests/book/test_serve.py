@@ -49,6 +49,16 @@ def test_serve(book):
         assert "A tile" in page()
         save(SOURCE, "has 4 sides.", "has 5 sides.", "week04.md:21: the check quotes")
         save(SOURCE, "has 5 sides.", "has 4 sides.", "Built in")
+        for wrong in ("title: [", "repository: 3\ntitle:"):
+            config = book.read("_config.yml")
+            book.write(
+                "draft",
+                config.replace("\nrepository:", "\nold:").replace("title:", wrong),
+            )
+            os.replace(book.root / "draft", book.root / "_config.yml")  # as editors do
+            wait_for("Not built")
+            book.write("_config.yml", config)
+            wait_for("Built in")
         save("ai4mat/__init__.py", "4", "4.0", "Built in")
         assert "sides: 4.0" in page()
     finally:

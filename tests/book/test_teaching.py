@@ -6,9 +6,8 @@ import re
 import pytest
 from bs4 import BeautifulSoup
 from pypdf import PdfReader
-from sample import LECTURE
+from sample import JUPYTER_BOOK, LECTURE
 
-from tools.commands.programs import JUPYTER_BOOK
 from tools.files import ROOT, read_yaml
 
 SOURCE = "lectures/week04.md"

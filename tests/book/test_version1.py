@@ -1,50 +1,54 @@
-"""A book in version 1 of the formats builds and passes unchanged.
+"""sync migrates version 1 of the formats once, and loses nothing."""
 
-version1.tar.gz holds the lectures, notebooks, configuration and manual of 4f2500a.
-"""
-
-import re
-import shutil
+import json
 from pathlib import Path
 
-import pytest
-
-SNIPPET = """
-from tools import execute, lecture
-
-page = lecture.load("week04_example").with_code("600", "0")
-print(execute.failures(page, execute.run(page, execute.kernel_environment())))
-"""
-
-
-@pytest.fixture
-def old(book):
-    shutil.rmtree(book.root / "lectures")
-    shutil.unpack_archive(Path(__file__).with_name("version1.tar.gz"), book.root)
-    book.use_real_package()
-    return book
-
-
-def test_its_notebooks_pass_as_they_are_and_its_template_builds(old):
-    old.python("-m", "pytest", "tests/book/test_lectures.py")
-    assert "reference" not in old.command("sync")
-
-    template = re.search(r"(?s)````markdown\n(.*?)````", old.read("docs/writing.md"))[1]
-    old.write("lectures/week04_example.md", template)
-    old.edit(
-        "_toc.yml",
-        "  - caption: Deep",
-        "      - file: lectures/week04_example\n  - caption: Deep",
-    )
-    old.command("sync", "--accept", "week04_example")
-    old.command("build", "week04_example")
-    old.python("-m", "pytest", "-k", "week04_example")
-    assert "An Example" in old.read("_build/html/lectures/bibliography.html")
-    assert "stays below 200 MPa" in old.python("-c", SNIPPET)
+SOURCE = "lectures/week04.md"
+PAGE = Path(__file__).with_name("version1.md").read_text("utf-8")
+CODE = [
+    part.split("\n", 2)[2].split("\n```")[0] for part in PAGE.split("{code-cell}")[1:]
+]
+ANGLE = {"output_type": "stream", "name": "stdout", "text": "angle: 90.0\n"}
+REFERENCE = {
+    "nbformat": 4,
+    "nbformat_minor": 5,
+    "metadata": {"kernelspec": {"name": "python3", "display_name": "Python 3"}},
+    "cells": [
+        {"cell_type": "code", "execution_count": 1, "id": name, "source": code}
+        | {"metadata": rules, "outputs": outputs}
+        for name, code, rules, outputs in zip(
+            "ab", CODE, [{"tolerance": 0.01}, {}], [[ANGLE], []], strict=True
+        )
+    ],
+}
 
 
-@pytest.mark.thorough
-def test_its_lectures_pass_and_build(old):
-    old.python("-m", "pytest", "tests/reference")
-    old.command("build")
-    assert "<figure" in old.read("_build/html/lectures/index.html")
+def test_a_page_its_reference_and_the_configuration(book):
+    (book.root / SOURCE).write_bytes(PAGE.replace("\n", "\r\n").encode())
+    book.write("tests/reference/week04.ipynb", json.dumps(REFERENCE))
+    book.edit("_config.yml", "bibtex_bibfiles: [lectures/references.bib]\n", "")
+    book.add_page("bibliography", "# Bibliography\n\n```{all-sources}\n```\n")
+    assert "Run: python book.py sync" in book.command("build", succeeds=False)
+
+    said = book.command("sync")
+    for words in ("_config.yml: it now names", "became the list", "question: How many"):
+        assert words in said
+    assert "unchecked:\n- 97%\n- '2.5'\n- \\cite{euclid}\n- A square\n" in said
+    assert "reference of" not in said and "Running" not in said
+    assert book.read(SOURCE).endswith(PAGE.split("---\n")[2])
+    assert "# slides: https://example.org/mine" in book.read(SOURCE)
+    assert b"\r\nunchecked:\r\n" in (book.root / SOURCE).read_bytes()
+    assert book.command("sync") == ""
+
+    book.python("-m", "pytest", "tests")
+    book.command("build")
+    assert "Old Paper" in book.read("_build/html/lectures/bibliography.html")
+    assert "How many sides has one?" in book.read("_build/html/slides/week04.html")
+    book.edit(SOURCE, "all homes", "all 70 homes")
+    assert "the number '70' is not checked" in book.command("sync", succeeds=False)
+
+
+def test_a_page_that_has_been_synced_is_not_taken_for_an_old_one(book):
+    assert "Migrated" not in book.command("sync")
+    book.edit(SOURCE, "A square", "In 97% of homes, a square")
+    assert "the number '97%' is not checked" in book.command("sync", succeeds=False)

@@ -11,7 +11,7 @@ from filelock import FileLock
 from playwright.sync_api import sync_playwright
 
 from tools.commands.browser import launch_browser
-from tools.commands.programs import STRICT_BUILD, python
+from tools.commands.programs import build_quietly
 from tools.files import BUILD
 from tools.problems import BookError
 
@@ -40,7 +40,7 @@ def html(browser, tmp_path_factory, worker_id):
     copy.parent.mkdir(exist_ok=True)
     with FileLock(copy.parent / "lock"):
         if not copy.exists():
-            assert python(*STRICT_BUILD, "-q") == 0
+            build_quietly()
             shutil.copytree(BUILD / "html", copy)
     return copy
 

@@ -14,7 +14,7 @@ from ai4mat import plots
 from tools.files import LECTURES
 from tools.source.address import Address
 from tools.source.contents import Book
-from tools.source.lecture import load, syntax_tree
+from tools.source.lecture import syntax_tree
 
 ALL = Book.read().lectures
 WITH_SLIDER = [p.name for p in ALL if any("slider(" in c.source for c in p.code)]
@@ -116,13 +116,11 @@ def test_badge_download_and_printed_code(visit, name):
     page.evaluate("dispatchEvent(new Event('beforeprint'))")
     printed = page.locator(".cell_input pre:visible").all_inner_texts()
     assert page.locator("details.hide:not([open])").count() == 0
-    if load(name).uses_claims:  # then no name may come from a cell that is left out
-        code = "\n".join(ast.unparse(syntax_tree(cell)) for cell in printed)
-        check = ["-m", "ruff", "check", "--isolated", "--select", "F821", "-"]
-        options = ["--config", "builtins = ['display', 'get_ipython']"]
-        subprocess.run(
-            [sys.executable, *check, *options], input=code.encode(), check=True
-        )
+    # No name may come from a cell that is left out.
+    code = "\n".join(ast.unparse(syntax_tree(cell)) for cell in printed)
+    check = ["-m", "ruff", "check", "--isolated", "--select", "F821", "-"]
+    options = ["--config", "builtins = ['display', 'get_ipython']"]
+    subprocess.run([sys.executable, *check, *options], input=code.encode(), check=True)
 
 
 def test_dark_mode_prints_in_the_light_theme(visit):

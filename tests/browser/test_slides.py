@@ -71,16 +71,15 @@ def test_slides_fit_can_be_read_and_obey_the_keys(visit, html, name):
     slides = page.evaluate(MEASURE)
     assert not [slide for slide in slides if slide["overflows"]]
     assert page.locator("mjx-merror, .math:not(:has(mjx-container))").count() == 0
-    if lecture.uses_claims:
-        assert not [slide for slide in slides if slide["type"] < SMALLEST_TYPE], (
-            "Shorten it, or give its cell the option 'slide: false'."
-        )
-        heights = [height for slide in slides for height in slide["pictures"]]
-        assert all(heights) and len(heights) >= sum(
-            "alt" in cell.options and cell.options.get("slide") is not False
-            for cell in lecture.cells
-            if not cell.in_solution
-        )
+    assert not [slide for slide in slides if slide["type"] < SMALLEST_TYPE], (
+        "Shorten it, or give its cell the option 'slide: false'."
+    )
+    heights = [height for slide in slides for height in slide["pictures"]]
+    assert all(heights) and len(heights) >= sum(
+        "alt" in cell.options and cell.options.get("slide") is not False
+        for cell in lecture.cells
+        if not cell.in_solution
+    )
 
 
 @pytest.mark.skipif(not DECKS, reason="No published page has slides.")

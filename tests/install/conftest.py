@@ -2,13 +2,14 @@ import os
 import shutil
 import subprocess
 import sys
-from importlib.metadata import version
+from importlib.metadata import distribution
 
 import pytest
 
 from tools.files import ROOT
 
-BOOKS_TORCH = version("torch").partition("+")[0]
+# Installing these takes minutes, so each environment links to the book's.
+LINKED = ("torch", "sympy", "networkx")
 
 
 class Environment:
@@ -16,6 +17,13 @@ class Environment:
 
     def __init__(self, root):
         subprocess.run([sys.executable, "-m", "venv", root / "venv"], check=True)
+        (packages,) = root.glob("venv/**/site-packages")
+        for package in map(distribution, LINKED):
+            for top in {file.parts[0] for file in package.files} - {
+                "..",
+                "__pycache__",
+            }:
+                (packages / top).symlink_to(package.locate_file(top))
         scripts = "Scripts" if os.name == "nt" else "bin"
         self.interpreter = root / "venv" / scripts / "python"
         self.folder = root / "empty"
@@ -34,12 +42,9 @@ class Environment:
         assert (done.returncode == 0) == succeeds, done.stdout + done.stderr
         return done.stdout if succeeds else done.stderr
 
-    def install(self, *packages, torch=f"torch=={BOOKS_TORCH}"):
-        """By default with the book's torch, which is the one that pip has at hand."""
-        if "UV_TORCH_BACKEND" in os.environ:  # see .github/actions/setup
-            uv = ["uv", "pip", "install", "--python", self.interpreter, torch]
-            subprocess.run(uv, check=True)
-        self.python("-m", "pip", "install", "--only-binary", "numpy", torch, *packages)
+    def install(self, *packages):
+        options = ["--only-binary", "numpy", "--no-compile"]
+        self.python("-m", "pip", "install", *options, "torch", *packages)
 
     def versions(self):
         listed = self.python("-m", "pip", "list", "--format", "freeze")
@@ -49,8 +54,7 @@ class Environment:
 @pytest.fixture(scope="module")
 def environment(tmp_path_factory):
     root = tmp_path_factory.mktemp("environment")
-    yield Environment(root)
-    shutil.rmtree(root, ignore_errors=True)  # torch takes gigabytes
+    return Environment(root)
 
 
 @pytest.fixture(scope="module")

@@ -4,21 +4,15 @@ import os
 import re
 import shlex
 import subprocess
-import sys
 from importlib.metadata import version
 
 import nbformat
 import pytest
-from student_numbers import (
-    VERSION_DEPENDENT,
-    from_folder,
-    lecture_parameters,
-    require_the_pages_numbers,
-)
+from student_numbers import CORE, NAMES, from_folder, require_the_pages_numbers
 
 from tools.files import LECTURES
-from tools.render.setup_cells import install_cell
-from tools.render.student import student_file
+from tools.render.notebook.setup_cells import install_cell
+from tools.render.notebook.student import student_file
 from tools.source.address import Address
 
 pytestmark = pytest.mark.install
@@ -29,9 +23,7 @@ pillow==11.3.0 scipy==1.16.3 scikit-learn==1.6.1
 charset-normalizer==3.4.9 openpyxl==3.1.5 xlrd==2.0.2 tifffile
 """
 # Colab's tifffile needs a newer Python than 3.11, so pip chooses that version.
-# With REAL_COLAB set, also these two. On Linux, pip takes gigabytes for that torch.
-COLAB_PYTHON, COLAB_TORCH = (3, 13), "torch==2.11.0"
-IS_REAL = bool(os.environ.get("REAL_COLAB"))
+IMAGE = os.environ.get("COLAB_IMAGE")
 INSTALLED = f"Installed ai4mat {version('ai4mat')}.\n"
 OLDER_PACKAGE = {
     "pyproject.toml": '[project]\nname = "ai4mat"\nversion = "0.1.0"\n',
@@ -56,11 +48,14 @@ def publish(folder):
 
 
 @pytest.fixture(scope="module")
-def preinstalled(environment, source):
-    assert not IS_REAL or sys.version_info[:2] == COLAB_PYTHON
-    torch = {"torch": COLAB_TORCH} if IS_REAL else {}
-    environment.install(*COLAB.split(), "ipykernel==6.17.1", "nbclient", **torch)
+def published(source):
     publish(source)
+    return source
+
+
+@pytest.fixture(scope="module")
+def preinstalled(environment, published):
+    environment.install(*COLAB.split(), "ipykernel==6.17.1", "nbclient")
     return environment.versions()
 
 
@@ -93,22 +88,45 @@ def test_the_first_cell_installs_once_and_changes_no_version(new_colab, preinsta
     assert after.pop("ai4mat") and after.pop("mdsdata") and after == preinstalled
 
 
-@pytest.mark.parametrize("name", lecture_parameters())
-def test_run_all_passes(colab, source, name):
-    """The first notebook in an environment installs the course for all."""
-    file = colab.folder / "notebook.ipynb"
+def run_all(name, python, folder, source, exactly):
+    file = folder / "notebook.ipynb"
     # The copy stands in for GitHub, from which a notebook downloads its data.
     text = student_file(name).read_text("utf-8")
     file.write_text(from_folder(text, source), "utf-8")
-    colab.python("-c", RUN_ALL, "--inplace", file)
+    python("-c", RUN_ALL, "--inplace", file)
 
     cells = [c for c in nbformat.read(file, 4).cells if c.cell_type == "code"]
     assert cells[0].source == install_cell(ADDRESS)
     unfolded = [cell for cell in cells if "cellView" not in cell.metadata]
     assert not [o for c in unfolded for o in c.outputs if o.get("name") == "stderr"]
-    outputs = [cell.outputs for cell in cells]
-    exactly = name not in VERSION_DEPENDENT and not IS_REAL
-    require_the_pages_numbers(name, outputs, exactly)
+    require_the_pages_numbers(name, [cell.outputs for cell in cells], exactly)
+
+
+@pytest.mark.parametrize(
+    "name",
+    [pytest.param(n, marks=[] if n in CORE else pytest.mark.thorough) for n in NAMES],
+)
+def test_run_all_passes(colab, source, name):
+    """The first notebook installs the course for all. The core needs no SciPy."""
+    run_all(name, colab.python, colab.folder, source, exactly=name in CORE)
+
+
+@pytest.mark.thorough
+@pytest.mark.skipif(not IMAGE, reason="COLAB_IMAGE names no Docker image.")
+@pytest.mark.parametrize("name", NAMES)
+def test_run_all_passes_in_colabs_image(published, tmp_path, name):
+    """Each notebook gets a new container, as each student gets a new runtime."""
+    settings = tmp_path / "gitconfig"
+    redirect = f'[url "{published.as_uri()}"]\ninsteadOf = {ADDRESS.url}\n'
+    settings.write_text(f"[safe]\ndirectory = *\n{redirect}")
+    docker = ["docker", "run", "--rm", "--entrypoint=python3", f"--workdir={tmp_path}"]
+    docker += [f"--volume={folder}:{folder}" for folder in (tmp_path, published)]
+    docker += [f"--env=GIT_CONFIG_GLOBAL={settings}", "--env=OMP_NUM_THREADS=1", IMAGE]
+
+    def python(*arguments):
+        subprocess.run([*docker, *arguments], check=True)
+
+    run_all(name, python, tmp_path, published, exactly=False)
 
 
 def test_a_failed_install_says_why(new_colab, tmp_path):

@@ -6,10 +6,10 @@ import mdsdata
 import numpy as np
 import pytest
 import torch
+from ai4mat._tensors import as_tensors, stored_pair
 from torch.utils.data import Subset
 
 from ai4mat import datasets
-from ai4mat._tensors import as_tensors, stored_pair
 from ai4mat.datasets import (
     CahnHilliardDataset,
     ChemicalElementsDataset,

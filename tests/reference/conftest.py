@@ -5,7 +5,6 @@ A notebook that passes also fills the build's cache, which saves the page a run.
 
 import json
 import os
-import time
 from difflib import ndiff
 from functools import partial
 
@@ -13,10 +12,10 @@ import pytest
 from nbval.plugin import IPyNbCell
 
 from tools.files import LECTURES
-from tools.render.reference import outdated
+from tools.render.notebook.reference import outdated
 from tools.run import cache, results
 from tools.run.compare import agrees, printed, without_removed
-from tools.run.kernel import LIST_MODULES, NOTE_MODULES, ROUNDING, Run, working_folder
+from tools.run.kernel import LIST_MODULES, ROUNDING, Run, first_cell, working_folder
 from tools.source.lecture import load
 
 
@@ -46,11 +45,12 @@ def begin(notebook):
     name = notebook.path.stem
     if not (LECTURES / f"{name}.md").exists():
         pytest.fail(f"There is no lectures/{name}.md. Run: python book.py sync")
-    notebook.lecture, notebook.outputs, notebook.started = load(name), [], time.time()
+    notebook.lecture, notebook.outputs = load(name), []
+    notebook.before = cache.snapshot(notebook.lecture)
     folder = working_folder(notebook.lecture)
     ask(notebook.kernel, f"__import__('os').chdir({folder.__enter__()!r})")
     notebook.addfinalizer(partial(folder.__exit__, None, None, None))
-    ask(notebook.kernel, NOTE_MODULES)
+    ask(notebook.kernel, first_cell(notebook.lecture))
 
 
 def keep_for_the_build(notebook):
@@ -62,7 +62,7 @@ def keep_for_the_build(notebook):
         and not results.errors(lecture, outputs)
     ):
         modules = json.loads(ask(notebook.kernel, LIST_MODULES))
-        cache.store(lecture, Run(outputs, modules), notebook.started)
+        cache.store(lecture, Run(outputs, modules), notebook.before)
 
 
 @pytest.hookimpl(wrapper=True)

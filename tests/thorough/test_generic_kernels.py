@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from tools.files import ROOT
-from tools.render.reference import reference_file
+from tools.render.notebook.reference import reference_file
 from tools.source.contents import Book
 
 pytestmark = pytest.mark.thorough

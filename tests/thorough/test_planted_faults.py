@@ -1,4 +1,4 @@
-"""The checks can fail: each fault trips a named assertion in a lecture."""
+"""The checks can fail: each fault trips a named claim or value of a lecture."""
 
 import os
 import shutil
@@ -7,7 +7,9 @@ from dataclasses import replace
 import pytest
 
 from tools.files import LECTURES, ROOT
-from tools.run import execute
+from tools.render.notebook.reference import stored_results
+from tools.run.compare import agrees, printed, rules_in
+from tools.run.kernel import run_kernel
 from tools.source import rules
 from tools.source.lecture import load, parse
 
@@ -118,7 +120,7 @@ IN_A_LECTURE = {
         WEEK7,
         "in train_loader:",
         "in DataLoader(dataset, 64, shuffle=True):",
-        "90 to 95% of the validation images",
+        "but not every validation image",
     ),
     "validation leaked into the scaling": (
         WEEK3,
@@ -136,7 +138,7 @@ IN_A_LECTURE = {
         WEEK3,
         "table.mean(dim=0)) / table.std(dim=0)",
         "table.mean()) / table.std()",
-        "more than 30% better than the baseline",
+        "{gain_each:",
     ),
     "zero_grad dropped in Week 3": (
         WEEK3,
@@ -160,7 +162,7 @@ IN_A_LECTURE = {
         RANDOM,
         "random_data(2000)",
         "X, y",
-        "back at chance",
+        "back at the chance level",
     ),
     "wrong hardening exponent": (LAW, "beyond.sqrt()", "beyond", "within 3%"),
     "bootstrap does not resample": (
@@ -196,27 +198,32 @@ IN_THE_PACKAGE = {
         "datasets/tensile_test.py",
         "6.894757",
         "1.0",
-        "about 170 MPa",
+        "{plateau.mean():",
     ),
     "the helper ignores weight decay": (
         WEEK7,
-        "training.py",
-        "weight_decay=self.weight_decay,",
+        "training/_loop.py",
+        "weight_decay=decay,",
         "",
-        "no longer reaches zero, but stays above 0.02",
+        "no longer reaches zero",
     ),
 }
 
 
 def assert_caught(lecture, package_root, quote):
-    """Run up to the assertion that holds the quote. A crash is no catch."""
-    check = next(c for c in lecture.cells if c.role == "check" and quote in c.source)
-    lecture = replace(lecture, cells=lecture.cells[: lecture.cells.index(check) + 1])
-    environment = execute.kernel_environment() | execute.ONE_THREAD
-    environment["PYTHONPATH"] = os.pathsep.join(map(str, [package_root, ROOT]))
-    outputs = execute.run(lecture, environment)
-    objections = [o.evalue for o in outputs[-1] if o.get("ename") == "AssertionError"]
-    assert any(quote in text for text in objections), execute.failures(lecture, outputs)
+    """Run up to the claim or the {eval} that holds the quote. A crash is no catch."""
+    judge = next(c for c in lecture.code if c.only_looks and quote in c.source)
+    cells = [cell for cell in lecture.cells if cell.line_of() <= judge.line]
+    path = os.pathsep.join(map(str, [package_root, ROOT]))
+    short = replace(lecture, cells=cells)
+    outputs = run_kernel(short, PYTHONPATH=path).outputs[short.code.index(judge)]
+    if judge.role == "check":
+        objections = [o.evalue for o in outputs if o.get("ename") == "AssertionError"]
+        assert any(quote in text for text in objections), outputs
+    else:
+        stored = stored_results(lecture)[judge.line, judge.source]
+        assert [output.output_type for output in outputs] == ["stream"]
+        assert not agrees(stored, printed(outputs).strip(), **rules_in(judge.options))
 
 
 @pytest.mark.parametrize("fault", IN_A_LECTURE)
@@ -235,7 +242,7 @@ def test_fault_in_the_package(fault, tmp_path):
 
 def test_figure_mistyped_in_the_prose():
     text = (LECTURES / f"{WEEK3}.md").read_text("utf-8")
-    mistyped = text.replace("is nearly 30,000.", "is nearly 3,000.")
+    mistyped = text.replace("unit of 6.9 MPa,", "unit of 9.6 MPa,")
     problems = "\n".join(map(str, rules.problems(parse(WEEK3, mistyped))))
-    assert "the check quotes 'is nearly 30,000'" in problems
-    assert "the number '3,000' is not checked" in problems
+    assert "the check quotes 'the American unit of 6.9 MPa'" in problems
+    assert "the number '9.6' is not checked" in problems

@@ -11,11 +11,12 @@ from itertools import count
 from statistics import median
 from typing import Any
 
-from tools.commands.programs import STRICT_BUILD, python
+from tools.commands.programs import build_quietly
 from tools.commands.serve import Rebuilder
 from tools.files import BUILD, LECTURES, write_whole
 from tools.problems import BookError
-from tools.run import cache, execute
+from tools.run import cache
+from tools.run.kernel import ONE_THREAD, kernel_environment, run_kernel
 from tools.source.contents import Book
 from tools.source.lecture import load
 
@@ -52,20 +53,6 @@ def _five_seeds(page: Page, helper: bool) -> None:
                 page["train"](build)
 
 
-def _three_large(page: Page, together: bool) -> None:
-    """With one thread, as in the build."""
-    torch = page["torch"]  # an import here would slow every command's start
-    sets, threads = (page["train_set"], page["val_set"]), torch.get_num_threads()
-    models = [page["overfit"]() for _ in range(3)]
-    torch.set_num_threads(1)
-    if together:
-        page["fit_many"](models, *sets)
-    else:
-        for seed, model in enumerate(models):
-            page["fit"](model, *sets, seed=seed)
-    torch.set_num_threads(threads)
-
-
 def _load_frames(ours: bool) -> None:
     """mdsdata gets one simulation at a time, since all at once take it several GB."""
     if ours:
@@ -75,21 +62,16 @@ def _load_frames(ours: bool) -> None:
             import_module("mdsdata").load_CahnHilliard(simulation)
 
 
-def _build() -> None:
-    if python(*STRICT_BUILD, "-q"):
-        raise BookError("The build failed, so it was not measured.")
-
-
 def _cold_build() -> None:
     shutil.rmtree(cache.CACHE, ignore_errors=True)
-    _build()
+    build_quietly()
 
 
 def _pages_in_turn() -> None:
     """Each kernel has all cores. The build then finds the cold build's outputs."""
     for lecture in Book.read().lectures:
-        execute.run(lecture, execute.kernel_environment())
-    _build()
+        run_kernel(lecture, **dict.fromkeys(ONE_THREAD, str(os.cpu_count())))
+    build_quietly()
 
 
 def _save_under_serve(rebuild: Rebuilder) -> None:
@@ -110,24 +92,20 @@ def _seconds(work: Callable[[], None]) -> float:
     return time.perf_counter() - start
 
 
-def bench(rounds: int, keys: list[str]) -> None:
-    os.environ.update(execute.kernel_environment())
+def bench(rounds: int, only: list[str]) -> None:
+    os.environ.update(kernel_environment())
     page = week7_up_to_its_loop()
     page["train"](page["underfit"], epochs=1)  # the first optimizer imports a lot
     rebuild = Rebuilder()
     contests: dict[str, tuple[Callable[[], None], Callable[[], None]]] = {
         "fit": (partial(_four_runs, page, True), partial(_four_runs, page, False)),
         "seeds": (partial(_five_seeds, page, True), partial(_five_seeds, page, False)),
-        "one_thread": (
-            partial(_three_large, page, True),
-            partial(_three_large, page, False),
-        ),
         "frames": (partial(_load_frames, True), partial(_load_frames, False)),
         "cold_build": (_cold_build, _pages_in_turn),
-        "prose_edit": (partial(_save_under_serve, rebuild), _build),
+        "prose_edit": (partial(_save_under_serve, rebuild), build_quietly),
     }
     medians = {}
-    for key in keys:
+    for key in only:
         ratios = []
         for _ in range(rounds):
             if key == "prose_edit":

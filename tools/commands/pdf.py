@@ -6,10 +6,10 @@ from playwright.sync_api import Page, sync_playwright
 from pypdf import PdfReader
 
 from tools.commands.browser import launch_browser
-from tools.commands.programs import STRICT_BUILD, python
+from tools.commands.programs import build_quietly
 from tools.files import BUILD, write_whole
 from tools.problems import BookError
-from tools.render.printed import course_html
+from tools.render.pdf import course_html
 from tools.source.contents import Book
 
 _FOOTER = '<p class="pageNumber" style="margin: auto; font: 9px sans-serif"></p>'
@@ -22,8 +22,7 @@ def pdf() -> None:
     source, target = BUILD / "pdf" / "course.html", BUILD / "course.pdf"
     with sync_playwright() as playwright:
         page = launch_browser(playwright).new_page()  # before the long build
-        if python(*STRICT_BUILD, "-q", pages=[]):
-            raise BookError("The site did not build, so there is no PDF.")
+        build_quietly()
         write_whole(source, course_html(Book.read()))
         page.emulate_media(media="print")
         page.goto(source.as_uri(), timeout=0)

@@ -1,14 +1,19 @@
 """The outside programs that the commands run."""
 
 import os
+import signal
 import subprocess
 import sys
+import time
+from contextlib import suppress
+from threading import Thread
+
+import psutil
 
 from tools.files import ROOT
+from tools.problems import BookError
 
-# jupyter-book has no __main__, and its script's path differs between systems.
-JUPYTER_BOOK = ["-c", "from jupyter_book.cli.main import main; main()"]
-STRICT_BUILD = [*JUPYTER_BOOK, "build", ".", "--all", "-W", "--keep-going"]
+STRICT_BUILD = ["build", ".", "--all", "-W", "--keep-going"]
 # Variables by which a command speaks to the Sphinx extension and to the tests
 ONLY_PAGES = "BOOK_ONLY_PAGES"  # one name on each line
 CHANGED_ONLY = "BOOK_CHANGED_ONLY"
@@ -19,3 +24,32 @@ def python(*arguments: str, pages: list[str] | None = None) -> int:
     return subprocess.call(
         [sys.executable, *arguments], cwd=ROOT, env=os.environ | chosen
     )
+
+
+def build_quietly() -> None:
+    # jupyter-book has no __main__, and its script's path differs between systems.
+    if python(
+        "-c", "from jupyter_book.cli.main import main; main()", *STRICT_BUILD, "-q"
+    ):
+        raise BookError("The site did not build.")
+
+
+def leave_nothing_running() -> None:
+    """If this process is terminated or book.py ends, end all that it has started."""
+
+    def stop(*_: object) -> None:
+        for child in psutil.Process().children(recursive=True):
+            with suppress(psutil.Error):
+                child.kill()
+        os._exit(128 + signal.SIGTERM)
+
+    def watch(number: int) -> None:
+        with suppress(psutil.NoSuchProcess):
+            launcher = psutil.Process(number)
+            while launcher.status() != psutil.STATUS_ZOMBIE:
+                time.sleep(0.5)
+        stop()
+
+    signal.signal(signal.SIGTERM, stop)
+    if number := os.environ.pop("BOOK_LAUNCHER", ""):
+        Thread(target=watch, args=[int(number)], daemon=True).start()

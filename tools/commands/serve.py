@@ -9,6 +9,7 @@ import sys
 import time
 from collections.abc import Sequence
 from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
 from contextlib import closing
 from multiprocessing import get_context
 from pathlib import Path
@@ -47,7 +48,7 @@ def _build() -> bool:
             },
             quiet=True,
         )
-    except SystemExit as mistakes:
+    except (SystemExit, Exception) as mistakes:  # the next save may mend any of them
         print(mistakes, file=sys.stderr, flush=True)
         return False
     finally:  # while this process waits, Ctrl+C is the server's business
@@ -71,7 +72,10 @@ class Rebuilder:
             self.close()
         self._worker = self._worker or ProcessPoolExecutor(1, get_context("spawn"))
         start = time.perf_counter()
-        self.succeeded = self._worker.submit(_build).result()
+        try:
+            self.succeeded = self._worker.submit(_build).result()
+        except BrokenProcessPool:
+            self.succeeded, self._worker = False, None
         seconds = time.perf_counter() - start
         print(
             f"Built in {seconds:.1f} s." if self.succeeded else "Not built.", flush=True

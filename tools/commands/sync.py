@@ -1,5 +1,6 @@
 """Write the generated notebooks, and remove those that no page needs."""
 
+from base64 import b64decode
 from difflib import unified_diff
 from pathlib import Path
 from shlex import quote
@@ -7,48 +8,74 @@ from shlex import quote
 from nbformat import NotebookNode
 
 from tools.files import LECTURES, REFERENCES, ROOT, write_whole
+from tools.migrate import migrate
 from tools.problems import BookError
-from tools.render.notebooks import notebook_text, read_notebook
-from tools.render.reference import outdated, reference_file, reference_notebook
-from tools.render.student import is_generated, student_file, student_notebook
+from tools.render.notebook.files import notebook_text, read_notebook
+from tools.render.notebook.reference import (
+    DIAGRAMS,
+    diagram_file,
+    outdated,
+    reference_file,
+    reference_notebook,
+    stored_results,
+)
+from tools.render.notebook.student import is_generated, student_file, student_notebook
+from tools.render.results import results_of
 from tools.review import review
 from tools.run.compare import printed
+from tools.run.kernel import Outputs
 from tools.source.contents import Book
+from tools.source.lecture import Lecture
 
 
-def sync(names: list[str], accept: bool) -> None:
+def sync(pages: list[str], accept: bool) -> None:
     book = Book.read()
-    pages = book.select(names)
-    outputs = review(book, pages, run=accept)
-    # Nothing is written until everything has worked.
-    notebooks = {}
-    for lecture in (page for page in pages if page.code):
-        student, path = student_file(lecture.name), reference_file(lecture.name)
-        if read_notebook(student) and not is_generated(student):
-            raise BookError(
-                f"{_short(student)} was not made by sync, which would overwrite it. "
-                "Move it out of lectures/."
-            )
-        notebooks[student], _ = student_notebook(lecture, book)
-        if accept:
-            notebooks[path] = reference_notebook(lecture, outputs[lecture.name])
-            _show_changes(lecture.name, read_notebook(path), notebooks[path])
-        elif reason := outdated(lecture, read_notebook(path)):
-            print(
-                f"The reference of {lecture.name} {reason}. "
-                f"To renew it, run: python book.py sync --accept {quote(lecture.name)}"
-            )
-
-    for path, notebook in notebooks.items():
-        text = notebook_text(notebook)
-        if not path.exists() or path.read_bytes() != text.encode():
-            write_whole(path, text)
+    for change in migrate(book, book.select(pages)):
+        print(change, flush=True)
+    book = Book.read()
+    chosen = book.select(pages)
+    outputs = review(book, chosen, run=accept)
+    files: dict[Path, bytes] = {}  # nothing is written until everything has worked
+    for lecture in (page for page in chosen if page.code):
+        files |= _generated(lecture, book, outputs[lecture.name] if accept else None)
+    for path, content in files.items():
+        if not path.exists() or path.read_bytes() != content:
+            write_whole(path, content)
             print(f"Wrote {_short(path)}")
     for path in leftovers(book):
         path.unlink()
         print(f"Removed {_short(path)}")
-    if book.withheld and not names:
+    if book.withheld and not pages:
         print("Not in _toc.yml, so left out:", ", ".join(p.name for p in book.withheld))
+
+
+def _generated(
+    lecture: Lecture, book: Book, accepted: Outputs | None
+) -> dict[Path, bytes]:
+    student, path = student_file(lecture.name), reference_file(lecture.name)
+    if read_notebook(student) and not is_generated(student):
+        raise BookError(
+            f"{_short(student)} was not made by sync, which would overwrite it. "
+            "Move it out of lectures/."
+        )
+    files = {}
+    results = results_of(lecture, accepted) if accepted else stored_results(lecture)
+    if accepted:
+        reference = reference_notebook(lecture, accepted)
+        _show_changes(lecture.name, read_notebook(path), reference)
+        files[path] = notebook_text(reference).encode()
+    elif reason := outdated(lecture, read_notebook(path)):
+        print(
+            f"The reference of {lecture.name} {reason}. "
+            f"To renew it, run: python book.py sync --accept {quote(lecture.name)}"
+        )
+    for cell in (cell for cell in lecture.code if cell.role in ("value", "diagram")):
+        if (result := results.get((cell.line, cell.source))) is None:
+            return {}  # the old notebook is better than one with a gap
+        if cell.role == "diagram":
+            files[diagram_file(lecture.name, cell)] = b64decode(result)
+    notebook, _ = student_notebook(lecture, book, results)
+    return files | {student: notebook_text(notebook).encode()}
 
 
 def leftovers(book: Book) -> list[Path]:
@@ -57,7 +84,12 @@ def leftovers(book: Book) -> list[Path]:
     existing = published | {page.name for page in book.withheld}
     students = [f for f in LECTURES.glob("*.ipynb") if f.stem not in published]
     references = [f for f in REFERENCES.glob("*.ipynb") if f.stem not in existing]
-    return sorted([*filter(is_generated, students), *references])
+    pages = [*book.pages, *book.withheld]
+    drawn = {
+        diagram_file(p.name, c) for p in pages for c in p.cells if c.role == "diagram"
+    }
+    diagrams = set(DIAGRAMS.glob("*.png")) - drawn
+    return sorted([*filter(is_generated, students), *references, *diagrams])
 
 
 def _short(path: Path) -> str:

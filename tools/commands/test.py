@@ -5,7 +5,7 @@ import re
 from tools.commands.programs import python
 from tools.problems import BookError, Problem, report
 from tools.run import execute, results
-from tools.run.kernel import ONE_THREAD, Outputs, kernel_environment
+from tools.run.kernel import run_kernel
 from tools.source.contents import Book
 from tools.source.lecture import Lecture, syntax_tree
 from tools.source.statements import checks_in
@@ -14,9 +14,10 @@ _SEED = re.compile(r"^SEED = (\d+)\b", re.MULTILINE)
 _PYTEST = ["pytest", "-n", "2"]
 
 
-def test(names: list[str], thorough: bool) -> None:
-    chosen = Book.read().select(names)
-    pages = [page.name for page in chosen] if names else []
+def test(pages: list[str], thorough: bool, seeds: bool) -> None:
+    if seeds:
+        return try_seeds(pages)
+    names = [page.name for page in Book.read().select(pages) if pages]
     steps = [
         ["ruff", "check"],
         ["ruff", "format", "--check"],
@@ -26,9 +27,11 @@ def test(names: list[str], thorough: bool) -> None:
         [*_PYTEST, "--dist", "worksteal", "--ignore", "tests/reference"],
     ]
     if thorough:
-        steps.append([*_PYTEST, "--maxschedchunk", "1", "-v", "-m", "thorough"])
+        steps.append(
+            [*_PYTEST, "--maxschedchunk", "1", "-v", "-m", "thorough and not install"]
+        )
     no_tests = (5,) if names else ()  # pytest's code for that, as for a page of prose
-    failed = [s for s in steps if python("-m", *s, pages=pages) not in (0, *no_tests)]
+    failed = [s for s in steps if python("-m", *s, pages=names) not in (0, *no_tests)]
     if failed:
         raise BookError("Failed: " + "; ".join(map(" ".join, failed)))
 
@@ -47,12 +50,11 @@ def try_seeds(names: list[str]) -> None:
                 f"lectures/{page.name}.md has no line 'SEED = 0' to change."
             )
 
-    def run(page: Lecture) -> Outputs:
-        return execute.run(page, kernel_environment() | ONE_THREAD)
-
     found = []
-    for page, outputs in execute.side_by_side(run, jobs):
+    for page, outputs in execute.side_by_side(lambda p: run_kernel(p).outputs, jobs):
         for problem in results.problems(page, outputs):
+            if not problem.fatal:  # a bound may be loose for the other seeds' sake
+                continue
             fatal = problem.line not in _lines_about_this_seed(page)
             message = f"with seed {seeds[id(page)]}, {problem.message}"
             found.append(Problem(page.name, problem.line, message, fatal))
@@ -64,7 +66,7 @@ def _lines_about_this_seed(page: Lecture) -> set[int]:
     return {
         cell.line + check.lineno - 1
         for cell in page.code
-        for check in checks_in(syntax_tree(cell.source), claims=True)
+        for check in checks_in(syntax_tree(cell.source))
         for keyword in getattr(check, "keywords", [])
         if keyword.arg == "this_seed" and getattr(keyword.value, "value", False)
     }

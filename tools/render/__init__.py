@@ -1,1 +1,1 @@
-"""Turn a lecture into its page, its student notebook and its reference."""
+"""Turn a lecture into its products. Each has a folder."""

@@ -3,10 +3,11 @@
 import ast
 import hashlib
 import json
+import os
 import re
 import sys
-import time
 from collections.abc import Mapping
+from contextlib import suppress
 from functools import cache, lru_cache
 from importlib import metadata
 from pathlib import Path
@@ -20,6 +21,9 @@ from tools.source.inputs import inputs, named_in
 from tools.source.lecture import Lecture, syntax_tree
 
 CACHE = BUILD / "executed"
+Snapshot = tuple[
+    list[Path], dict[Path, object]
+]  # a page's inputs, and all files' marks
 # Code that may show a docstring or a comment
 _READS_SOURCE = re.compile(
     r"\bhelp\(|__doc__|\b(import|from) inspect\b|^[\w.]+\?+$|^\?|%p(info|doc|source)",
@@ -81,6 +85,7 @@ def _state(lecture: Lecture, files: list[str], packages: list[str]) -> str:
             sys.version,
             [_cell_code(cell.source, verbatim) for cell in lecture.code],
             [(cell.role, "raises-exception" in cell.tags) for cell in lecture.code],
+            [cell in lecture.given for cell in lecture.code],
             [(p.name, _fingerprint(p, verbatim)) for p in _paths(lecture, files)],
             list(map(_version, packages)),
         ]
@@ -112,11 +117,30 @@ def _file(name: str) -> Path:
     return CACHE / f"{name}.json"
 
 
-def store(lecture: Lecture, run: Run, started: float) -> None:
-    files = _own_files(run.modules)
+def snapshot(lecture: Lecture) -> Snapshot:
+    """Of the whole repository, since only the run tells which modules it imports."""
+    marks = {}
+    for folder, inner, names in os.walk(ROOT):
+        is_ours = "pyvenv.cfg" not in names and Path(folder) != BUILD
+        inner[:] = [name for name in inner if is_ours and name[0] != "."]
+        marks |= {Path(folder, name): _mark(Path(folder, name)) for name in names}
+    used = [file for path in _paths(lecture, []) for file in _files(path)]
+    return used, marks | {file: _mark(file) for file in used}
+
+
+def _mark(file: Path) -> object:
+    """It differs for another file in this place, even for an older one."""
+    with suppress(OSError):
+        status = file.stat()
+        return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+    return None
+
+
+def store(lecture: Lecture, run: Run, before: Snapshot) -> None:
+    files, (read, marks) = _own_files(run.modules), before
     used = [file for path in _paths(lecture, files) for file in _files(path)]
-    if not run.modules or any(started < f.stat().st_mtime < time.time() for f in used):
-        return  # saved during the run, so the outputs may be those of its old text
+    if not run.modules or any(_mark(f) != marks.get(f) for f in (*read, *used)):
+        return  # changed during the run, so the outputs may be those of the old file
     modules = {name.partition(".")[0] for name in run.modules}
     modules.update(*(named_in(cell.source)[1] for cell in lecture.code))
     packages = sorted({p for m in modules for p in _packages_by_module().get(m, [])})
@@ -147,5 +171,5 @@ def stored_outputs(lecture: Lecture) -> Outputs | None:
 def prune() -> None:
     """Forget the pages that no longer exist."""
     for file in CACHE.glob("*.json"):
-        if not (LECTURES / f"{file.stem.removesuffix('.student')}.md").exists():
+        if not (LECTURES / f"{file.stem}.md").exists():
             file.unlink(missing_ok=True)

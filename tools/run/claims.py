@@ -7,7 +7,9 @@ from types import FrameType
 from typing import Any
 
 from executing import Source
+from IPython.display import display
 
+from tools.run.compare import NOTE
 from tools.source.numbers import numbers
 
 __all__ = ["claim"]
@@ -27,6 +29,9 @@ def claim(words: str, *measured: object, this_seed: bool = False) -> None:
     truths = any(isinstance(entry, bool) for value in values for entry in value)
     if truths or len(stated) != len(values):
         stated = [number for number in stated if not number.casual]
+
+    if unsure := [words[n.start : n.end] for n in stated if n.unsure]:
+        raise ValueError(f"In {words!r}, write {unsure[0]!r} in digits.")
 
     if truths and not stated and len(values) == 1:
         if not all(entry is True for entry in values[0]):
@@ -53,6 +58,10 @@ def claim(words: str, *measured: object, this_seed: bool = False) -> None:
     ]
     if wrong:
         raise AssertionError(f"{words!r} {', and '.join(wrong)}.")
+    for number, value in zip(stated, values, strict=True):
+        if number.is_loose(value):
+            note = f"{words!r} is more than twice off the measured {_show(value)}."
+            display({NOTE: {"words": words, "note": note}}, raw=True)
 
 
 def _entries(value: Any) -> Iterator[Any]:  # noqa: ANN401

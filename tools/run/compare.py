@@ -1,11 +1,14 @@
 """What a cell showed, as text, and whether two such texts agree."""
 
 import re
+from decimal import Decimal
 from typing import Any
 
 from nbformat import NotebookNode
 
 _MEASURE = re.compile(r"([-+]?\d+(?:\.\d+(?:e[-+]?\d+)?%?|%))")  # 0.5, 1.2e-3, 9%
+_ANY_NUMBER = re.compile(r"([-+]?\d+(?:,\d{3})*(?:\.\d+)?(?:e[-+]?\d+)?%?)")
+NOTE = "application/x.loose-bound+json"  # for the author, and no part of the result
 
 
 def shown(output: NotebookNode) -> str:
@@ -14,11 +17,13 @@ def shown(output: NotebookNode) -> str:
         return str(output.text)
     if output.output_type == "error":
         return f"{output.ename}: {output.evalue}\n"
-    text = str(output.data.get("text/plain", ""))
-    if "Styler at 0x" in text:  # a styled table, whose text is only its address
-        html = re.sub(r"(?s)<style.*?</style>|\n", "", output.data["text/html"])
+    data = output.data
+    text = str(data.get("text/plain", ""))
+    if re.fullmatch(r"<[\w.]+ (object|at 0x\w+)>", text):  # Markdown, or a styled table
+        html = re.sub(r"(?s)<(style|script).*?</\1>|\n", "", data.get("text/html", ""))
         rows = re.sub("<[^>]*>|&nbsp;", " ", html.replace("</tr>", "\n")).splitlines()
-        text = "\n".join(" ".join(row.split()) for row in rows).strip()
+        words = "\n".join(" ".join(row.split()) for row in rows).strip()
+        text = data.get("text/markdown") or data.get("text/latex") or words or text
     return f"{text}\n"
 
 
@@ -30,7 +35,8 @@ def is_rich(output: NotebookNode) -> bool:
 def without_removed(outputs: list[NotebookNode], tags: list[str]) -> list[NotebookNode]:
     """Warnings that a page has chosen to hide name paths, so they are not compared."""
     hidden = "remove-stderr" in tags
-    return [o for o in outputs if not (hidden and o.get("name") == "stderr")]
+    kept = [o for o in outputs if NOTE not in o.get("data", {})]
+    return [o for o in kept if not (hidden and o.get("name") == "stderr")]
 
 
 def printed(outputs: list[NotebookNode]) -> str:
@@ -39,30 +45,36 @@ def printed(outputs: list[NotebookNode]) -> str:
 
 def rules_in(options: dict[str, Any]) -> dict[str, Any]:
     """Those of a cell's options that are arguments of agrees."""
-    return {k: v for k, v in options.items() if k in ("tolerance", "mask")}
+    return {k: v for k, v in options.items() if k in ("tolerance", "mask", "rounded")}
 
 
-def agrees(expected: str, got: str, tolerance: float = 0, mask: str = "") -> bool:
+def agrees(
+    expected: str, got: str, tolerance: float = 0, mask: str = "", rounded: bool = False
+) -> bool:
     """Compare two outputs as printed, or with a tolerance on their decimal numbers.
 
     The tolerance is absolute for numbers below 1 and relative above. A percentage
     counts as a fraction, and gets half of it. Words and other whole numbers must be
     equal. Text that matches the mask, a regular expression, is skipped within its line.
+    In a rounded value, whole numbers count as decimals, and the last digit may be off
+    by one.
     """
     if mask:
         expected, got = (
             "\n".join(re.sub(mask, "…", line) for line in text.split("\n"))
             for text in (expected, got)
         )
-    if not tolerance:
+    if not (tolerance or rounded):
         return expected == got
-    old, new = _MEASURE.split(expected), _MEASURE.split(got)
+    old, new = map((_ANY_NUMBER if rounded else _MEASURE).split, (expected, got))
     if [words.split() for words in old[::2]] != [words.split() for words in new[::2]]:
         return False
     for a, b in zip(old[1::2], new[1::2], strict=True):
         if a.endswith("%") != b.endswith("%"):
             return False
-        allowed = tolerance * (50 if a.endswith("%") else max(1, abs(float(a))))
-        if abs(float(a.rstrip("%")) - float(b.rstrip("%"))) > allowed:
+        before, now = (Decimal(re.sub("[,%]", "", number)) for number in (a, b))
+        allowed = Decimal(str(tolerance)) * (50 if "%" in a else max(1, abs(before)))
+        last_digit = Decimal(10) ** int(before.as_tuple().exponent)
+        if abs(before - now) > max(allowed, last_digit * rounded):
             return False
     return True

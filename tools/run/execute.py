@@ -6,25 +6,8 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 
 from tools.run import cache, results
-from tools.run.kernel import (
-    ONE_THREAD,
-    Outputs,
-    interrupted,
-    kernel_environment,
-    run_kernel,
-)
+from tools.run.kernel import Outputs, interrupted, run_kernel
 from tools.source.lecture import Lecture
-
-__all__ = ["ONE_THREAD", "failures", "kernel_environment", "run", "run_all"]
-
-
-def run(lecture: Lecture, environment: dict[str, str]) -> Outputs:
-    """Run a lecture, and keep nothing."""
-    return run_kernel(lecture, environment).outputs
-
-
-def failures(lecture: Lecture, outputs: Outputs) -> list[str]:
-    return list(map(str, sorted(results.problems(lecture, outputs))))
 
 
 def side_by_side(
@@ -51,10 +34,9 @@ def side_by_side(
 
 
 def run_and_store(lecture: Lecture) -> Outputs:
-    started = time.time()
-    result = run_kernel(lecture, kernel_environment() | ONE_THREAD)
+    before, result = cache.snapshot(lecture), run_kernel(lecture)
     if not results.errors(lecture, result.outputs):
-        cache.store(lecture, result, started)
+        cache.store(lecture, result, before)
     return result.outputs
 
 

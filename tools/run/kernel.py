@@ -34,19 +34,13 @@ SETTINGS = re.compile(
     "MPL|MATPLOTLIB|PYTHON(?!HOME|UTF8)|IPYTHON|TORCH_(?!HOME)|PYTORCH|TQDM_|PANDAS_"
     "|AI4MAT_|OMP_|OPENBLAS_NUM|MKL_(?!CBWR|ENABLE)|COLUMNS$|LINES$"
 )
-# The first and the last thing that a kernel runs, to learn what the page imported.
-NOTE_MODULES = "get_ipython().first_modules = set(__import__('sys').modules)"
+# The last thing that a kernel runs, to learn what the page imported.
 LIST_MODULES = """\
 __import__("builtins").print(__import__("json").dumps({
     name: str(module.__dict__.get("__file__"))
     for name, module in __import__("sys").modules.copy().items()
     if name not in get_ipython().first_modules and hasattr(module, "__dict__")
 }, indent=0))  # nbclient takes quadratic time over one long line"""
-# A first import that takes over 5 s, as on a Mac, says so on stderr, harmlessly.
-_NO_FONT_NOTICE = """\
-__import__("logging").getLogger("matplotlib.font_manager").addFilter(
-    lambda record: "building the font cache" not in record.getMessage()
-)"""
 Outputs = list[list[NotebookNode]]  # for each cell of Lecture.code
 
 interrupted = Event()
@@ -58,26 +52,29 @@ class Run:
     modules: dict[str, str] = field(default_factory=dict)  # each one's file
 
 
+def first_cell(lecture: Lecture) -> str:
+    """What a kernel runs before the page."""
+    given = [cell.source for cell in lecture.given]
+    return (
+        # A first import that takes over 5 s, as on a Mac, warns of that, harmlessly.
+        "__import__('logging').getLogger('matplotlib.font_manager').addFilter("
+        "lambda record: 'building the font cache' not in record.getMessage())\n"
+        "get_ipython().first_modules = set(__import__('sys').modules)\n"
+        f"__import__('tools.run.guard').run.guard.Guard(get_ipython(), {given!r});"
+    )
+
+
 def kernel_environment() -> dict[str, str]:
     """Variables that every kernel of the build and of the tests needs."""
-    settings = str(_settings_folder())
+    settings = BUILD / "kernel"
+    if not (settings / "matplotlibrc").exists():
+        write_whole(settings / "matplotlibrc", "")
     return {
         "AI4MAT_PROGRESS": "0",
         "PYTHONPATH": str(ROOT),
         # In place of the user's own start-up scripts and plot style
-        "IPYTHONDIR": settings,
-        "MATPLOTLIBRC": settings,
-        "MPLCONFIGDIR": settings,  # it warns of a read-only home
+        **dict.fromkeys(("IPYTHONDIR", "MATPLOTLIBRC", "MPLCONFIGDIR"), str(settings)),
     }
-
-
-def _settings_folder() -> Path:
-    folder = BUILD / "kernel"
-    start_up = folder / "profile_default" / "startup" / "fonts.py"
-    if not start_up.exists():
-        write_whole(start_up, _NO_FONT_NOTICE)
-    (folder / "matplotlibrc").touch()
-    return folder
 
 
 @contextmanager
@@ -96,26 +93,27 @@ def _pieces(cell: Cell) -> Iterator[tuple[int, str]]:
     if cell.role == "check":
         for statement in syntax_tree(cell.source).body[:-1]:
             end = statement.end_lineno or 0
-            if checks_in(statement, claims=True) and end > done:
+            if checks_in(statement) and end > done:
                 yield cell.line + done, "\n".join(lines[done:end])
                 done = end
     yield cell.line + done, "\n".join(lines[done:])
 
 
-def run_kernel(lecture: Lecture, environment: dict[str, str]) -> Run:
+def run_kernel(lecture: Lecture, **variables: str) -> Run:
     """An error stops the run, unless it is in a check or was meant to happen.
 
-    Each error gets the key "lines": the page's lines in its traceback.
+    Each error gets the key "lines": the page's lines in its traceback. `variables`
+    are added to the kernel's environment.
     """
     pieces = []
     for index, cell in enumerate(lecture.code):
-        goes_on = cell.role == "check" or "raises-exception" in cell.tags
+        goes_on = cell.only_looks or "raises-exception" in cell.tags
         for line, source in _pieces(cell):
             tags = ["raises-exception"] * goes_on
             metadata = {"tags": tags, "index": index, "line": line}
             pieces.append(new_code_cell(source, metadata=metadata))
     listing = new_code_cell(LIST_MODULES)
-    _execute(lecture, [new_code_cell(NOTE_MODULES), *pieces, listing], environment)
+    _execute(lecture, [new_code_cell(first_cell(lecture)), *pieces, listing], variables)
 
     first_lines = {str(p.execution_count): p.metadata.line for p in pieces}
     outputs: Outputs = [[] for _ in lecture.code]
@@ -131,7 +129,7 @@ def run_kernel(lecture: Lecture, environment: dict[str, str]) -> Run:
 
 
 def _execute(
-    lecture: Lecture, cells: list[NotebookNode], environment: dict[str, str]
+    lecture: Lecture, cells: list[NotebookNode], variables: dict[str, str]
 ) -> None:
     started = []
 
@@ -155,10 +153,11 @@ def _execute(
         for name, value in os.environ.items()
         if not SETTINGS.match(name) and not ROUNDING.match(name)
     }
+    environment = inherited | kernel_environment() | ONE_THREAD | variables
     try:
         # A cell's error is among its outputs.
         with working_folder(lecture) as folder, suppress(CellExecutionError):
-            client.execute(cwd=folder, env=inherited | environment, cleanup_kc=True)
+            client.execute(cwd=folder, env=environment, cleanup_kc=True)
     except (CellTimeoutError, DeadKernelError) as error:
         name, cause = type(error).__name__, str(error).splitlines()[0]
         stopped = new_output("error", ename=name, evalue=cause, traceback=[])

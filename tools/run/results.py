@@ -7,15 +7,21 @@ from itertools import groupby
 from nbformat import NotebookNode
 
 from tools.problems import Problem
-from tools.run.compare import is_rich, printed, without_removed
+from tools.run.compare import NOTE, is_rich, printed, without_removed
 from tools.run.kernel import Outputs
-from tools.source.lecture import Cell, Lecture
+from tools.source.lecture import Cell, Lecture, syntax_tree
+from tools.source.statements import checks_in
 
 _UNTIDY = {
     " at 0x": "an object's address. End the cell with plt.show() or a semicolon",
     "it/s|epoch/s": "a progress bar. Switch it off",
     "site-packages": "a path of this computer",
 }
+_NO_NAME = (
+    " A cell of the student notebook cannot use what a check, a diagram or a solution"
+    " has set or changed. Let those use other names, and work on copies."
+)
+_SHOWABLE = "Draw it with matplotlib. For a control, use ai4mat.plots.slider."
 _NO_FILE = " For a file in lectures/data, write its path as 'data/NAME'."
 
 
@@ -49,6 +55,8 @@ def _error(lecture: Lecture, cell: Cell, error: NotebookNode) -> Problem:
         message = f"a check failed: {error.evalue}"
     if error.ename == "FileNotFoundError":
         message += f".{_NO_FILE}"
+    if error.ename == "NameError" and cell in lecture.given:
+        message += f".{_NO_NAME}"
     if lines[-1] != lines[0]:
         message += f" (raised in line {lines[-1]})"
     return lecture.problem(lines[0], message)
@@ -59,13 +67,34 @@ def problems(lecture: Lecture, outputs: Outputs) -> list[Problem]:
     results: list[tuple[Cell, str]] = []
     found = errors(lecture, outputs)
     for cell, cell_outputs in zip(lecture.code, outputs, strict=True):
-        if cell.role != "check" and any(_is_failure(cell, o) for o in cell_outputs):
+        if not cell.only_looks and any(_is_failure(cell, o) for o in cell_outputs):
             break
-        kept = [o for o in cell_outputs if o.get("name") != "stderr"]
+        found += _loose_bounds(lecture, cell, cell_outputs)
+        kept = without_removed(cell_outputs, ["remove-stderr"])
         results.append((cell, printed([o for o in kept if o.output_type != "error"])))
         for line, message in _output_problems(cell, kept, results[-1][1]):
             found.append(lecture.problem(line, message))
     return found + [lecture.problem(*wrong) for wrong in _wrong_feedback(results)]
+
+
+def _loose_bounds(
+    lecture: Lecture, cell: Cell, outputs: list[NotebookNode]
+) -> Iterator[Problem]:
+    for note in (o.data[NOTE] for o in outputs if NOTE in o.get("data", {})):
+        for check in checks_in(syntax_tree(cell.source)):
+            if getattr(getattr(check, "args", [None])[0], "value", "") == note["words"]:
+                line = cell.line + check.lineno - 1
+                yield Problem(lecture.name, line, note["note"], fatal=False)
+
+
+def _unshowable(data: dict[str, str]) -> str:
+    """An output's type, if it needs a program that the site does not have."""
+    html = data.get("text/html", "")
+    if re.search(r"<script[^>]* src=.?(https?:)?//|require\.config|Plotly\.", html):
+        return "HTML that loads a script"
+    has_stand_in = html or any(kind.startswith("image/") for kind in data)
+    foreign = (kind for kind in data if kind.startswith("application/"))
+    return next((kind for kind in foreign if "widget" in kind or not has_stand_in), "")
 
 
 def _output_problems(
@@ -74,7 +103,12 @@ def _output_problems(
     options, at = cell.options, cell.line_of
     figures = len(re.findall("^<[Ff]igure", text, re.M))
     removed = {"remove-cell", "remove-output"} & set(cell.tags)
-    if figures > 1 and not removed:
+    kinds = [_unshowable(output.get("data", {})) for output in outputs]
+    if (kind := next(filter(None, kinds), "")) and not removed:
+        yield at(), f"the site cannot show this output ({kind}). {_SHOWABLE}"
+    elif cell.role == "diagram" and not _is_still_figure(outputs, text):
+        yield at("tags"), "a diagram must show one matplotlib figure, as a PNG."
+    elif figures > 1 and not removed:
         yield at(), f"this cell shows {figures} figures. Give each its own cell."
     elif figures and not removed and not ("caption" in options and "alt" in options):
         missing = " and ".join(o for o in ("caption", "alt") if o not in options)
@@ -102,6 +136,12 @@ def _valid_mask(cell: Cell) -> re.Pattern[str] | None:
         return None
 
 
+def _is_still_figure(outputs: list[NotebookNode], text: str) -> bool:
+    return "<Figure" in text and all(
+        "image/png" in o.data for o in outputs if is_rich(o)
+    )
+
+
 def _has_table_or_image(outputs: list[NotebookNode]) -> bool:
     """A reference keeps only the text of a result, so there any result may be one."""
     is_reference = not any(output.get("execution_count") for output in outputs)
@@ -112,7 +152,7 @@ def _wrong_feedback(results: list[tuple[Cell, str]]) -> Iterator[tuple[int, str]
     """Feedback must wait for an answer, accept the solution and reject each mistake."""
     for _, group in groupby(results, key=lambda result: result[0].section):
         previous, replies = None, 0
-        for cell, text in group:
+        for cell, text in (result for result in group if result[0].block):
             if cell.role == "feedback":
                 reply, replies = text.strip(), replies + 1
                 if previous and previous.role == "mistake":

@@ -31,9 +31,7 @@ class RoundBrackets(AuthorYearReferenceStyle):
 
 
 def bib_files() -> list[str]:
-    """Those that _config.yml names, or else the usual one."""
-    usual = [name for name in ["lectures/references.bib"] if (ROOT / name).exists()]
-    return list(read_yaml("_config.yml").get("bibtex_bibfiles") or usual)
+    return list(read_yaml("_config.yml").get("bibtex_bibfiles") or [])
 
 
 @lru_cache(maxsize=4)

@@ -12,14 +12,17 @@ from tools.files import LECTURES
 from tools.problems import BookError, Problem
 from tools.source.markup import Element, elements, walk
 
-ROLE_TAGS = ("check", "starter", "feedback", "mistake")
+ROLE_TAGS = ("check", "starter", "feedback", "mistake", "diagram")
 EXERCISE = re.compile(r"^### (Exercise \d+\b.*)")
-CLAIM_IMPORT = "from tools.run.claims import claim"
+_IMPORTS = {
+    "claim(": "from tools.run.claims import claim",
+    "in_prose(": "from tools.run.values import in_prose",
+}
 
 
 @dataclass(frozen=True)
 class Cell:
-    role: str  # "prose", "code" or one of ROLE_TAGS
+    role: str  # "prose", "code", "value" (an {eval}) or one of ROLE_TAGS
     source: str
     line: int  # of the source's first line
     section: str  # the last heading before it, with its # signs
@@ -31,6 +34,17 @@ class Cell:
     def tags(self) -> list[str]:
         tags = self.options.get("tags")
         return tags if isinstance(tags, list) else []
+
+    @property
+    def words(self) -> str:
+        """Its prose or its caption, which starts at line_of("caption")."""
+        is_prose = self.role == "prose"
+        return self.source if is_prose else str(self.options.get("caption", ""))
+
+    @property
+    def only_looks(self) -> bool:
+        """Whether it just reads results, so that a run can go on after its error."""
+        return self.role in ("check", "value")
 
     def line_of(self, option: str = "") -> int:
         """The line of an option, or else the one that opens the cell."""
@@ -47,8 +61,8 @@ class Lecture:
     header: dict[str, Any] = field(default_factory=dict)
     unreadable: list[Problem] = field(default_factory=list)
 
-    def problem(self, line: int, message: str, fatal: bool = True) -> Problem:
-        return Problem(self.name, line, message, fatal)
+    def problem(self, line: int, message: str, words: str = "") -> Problem:
+        return Problem(self.name, line, message, words=words)
 
     @cached_property
     def markup(self) -> list[Element]:
@@ -57,6 +71,10 @@ class Lecture:
     @property
     def title(self) -> str:
         return next((e.text for e in self.markup if e.kind == "heading"), "")
+
+    @property
+    def question(self) -> str:
+        return " ".join(str(self.header.get("question") or "").split())
 
     @property
     def hides_solutions(self) -> bool:
@@ -91,31 +109,42 @@ class Lecture:
         return parse(self.name, "\n".join(lines))
 
     @cached_property
-    def uses_claims(self) -> bool:
-        """Whether it calls our `claim`, and so adopts the stricter rules."""
-        checks = [cell.source for cell in self.cells if cell.role == "check"]
-        own = re.compile(r"^(def claim\b|claim\s*=|.*\bimport .*\bclaim\b)", re.M)
-        return any(re.search(r"^\s*claim\(", s, re.M) for s in checks) and not any(
-            own.search(cell.source) for cell in self.cells if cell.role != "prose"
-        )
-
-    @cached_property
     def code(self) -> list[Cell]:
-        """The cells that run, in order.
+        """The cells that run, in order, with one for each {eval}.
 
         Mistake cells follow a solution. The exercise's feedback runs before them,
         on the worked answer, and after each, on its wrong one.
         """
-        cells = [Cell("check", CLAIM_IMPORT, 0, "")] if self.uses_claims else []
+        if not any(cell.block for cell in self.cells):
+            return []
+        cells: list[Cell] = []
+        tolerance = 0
         for cell in self.cells:
             if cell.role == "mistake":
-                feedback = [c for c in cells if c.role == "feedback"][-1:]
-                follows_mistake = [c.role for c in cells[-2:-1]] == ["mistake"]
-                before = [] if follows_mistake else feedback
-                cells += [*before, cell, *feedback]
-            elif cell.role != "prose" and "skip-execution" not in cell.tags:
+                written = [c for c in cells if c.block]
+                feedback = [c for c in written if c.role == "feedback"][-1:]
+                follows_mistake = [c.role for c in written[-2:-1]] == ["mistake"]
+                cells += [*([] if follows_mistake else feedback), cell, *feedback]
+            elif cell.block and "skip-execution" not in cell.tags:
                 cells.append(cell)
-        return cells
+            tolerance = cell.options.get("tolerance", tolerance)
+            if "{eval}" in cell.words:
+                marks = walk(cell.words, cell.line_of("caption"), self.text)
+                roles = [e for e in marks if (e.kind, e.name) == ("role", "eval")]
+                cells += [_value(role, cell, tolerance) for role in roles]
+        calls = "\n".join(cell.source for cell in cells if cell.only_looks)
+        imports = [line for call, line in _IMPORTS.items() if call in calls]
+        return [Cell("check", line, 0, "") for line in imports] + cells
+
+    @cached_property
+    def given(self) -> list[Cell]:
+        """The cells that the student notebook runs."""
+        return [
+            cell
+            for cell in self.cells
+            if cell.role in ("code", "starter", "feedback")
+            and not (cell.in_solution or "skip-execution" in cell.tags)
+        ]
 
     def with_code(self, old: str, new: str) -> "Lecture":
         """A copy with some code replaced, for trying other seeds or planted faults."""
@@ -123,6 +152,17 @@ class Lecture:
             raise BookError(f"No cell of {self.name} holds {old!r}.")
         cells = [replace(c, source=c.source.replace(old, new)) for c in self.cells]
         return replace(self, cells=cells)
+
+
+def _value(role: Element, holder: Cell, tolerance: float) -> Cell:
+    """It has the tolerance of the last cell that gives one, or that of its comment."""
+    expression = " ".join(role.text.split())
+    code, _, own = (part.strip() for part in expression.partition("# tolerance:"))
+    options = {"expression": expression, "tolerance": own or tolerance}
+    if re.search(r"\d[fe%]\}|round\(", code):
+        options["rounded"] = True
+    source = f"in_prose({code})"
+    return Cell("value", source, role.line, holder.section, holder.in_solution, options)
 
 
 @lru_cache(maxsize=4096)

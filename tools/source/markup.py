@@ -22,7 +22,8 @@ from tools.files import read_yaml
 from tools.source.options import Content, split_options
 
 # Directives whose body is not Markdown.
-LITERAL = ("code-cell", "raw-cell", "code", "code-block", "sourcecode", "math", "raw")
+CODE = ("code", "code-block", "literalinclude", "sourcecode")
+LITERAL = (*CODE, "code-cell", "math", "raw", "raw-cell")
 _DIRECTIVE = re.compile(r"\{([\w:-]+)\}\s*(.*)")
 # For each block token: its kind, and what it begins with inside a list or a quote.
 _BLOCKS = {

@@ -25,9 +25,18 @@ _PARTS |= {"eighth": 8, "tenth": 10, "twentieth": 20, "hundredth": 100}
 _SCALES = {"dozen": 12, "hundred": 100, "thousand": 1000, "million": 10**6}
 _COUNT, _PART, _SCALE = ("|".join(words) for words in (_COUNTS, _PARTS, _SCALES))
 _DIGITS = r"(?:\d{1,3}(?:[,\s]\d{3})+(?!\d)|\d+)(?:\.\d+)?(?:e[-+]?\d+)?"
+# Number words that are not read here, alone or in a compound. They need digits.
+_WORD = rf"(?:{_COUNT}|(?:thir|four|six|seven|eigh|nine)teen)"
+_UNSURE = rf"""{_WORD}(?:[\s-](?:point\s)?{_WORD}|-(?:{_SCALE}))+
+    | (?:a|{_WORD})\s(?:{_SCALE})(?:\sand)?\s(?:{_WORD}|{_SCALE})
+    | {_WORD}\sand\sa\s(?!half)(?:{_PART}) | (?=\w+ty-){_WORD}-(?:{_PART})
+    | (?:an?|{_WORD})[\s-](?:seven|nin|eleven|twelf|\w+teen|thousand|million)ths?
+    | (?!fifteen)(?=\w+teen){_WORD} | thrice | triples
+    | (?:a|{_WORD}|{_DIGITS})\sbillion | (?:a\s)?(?:{_SCALE})(?=-?fold)"""
 _NUMBER = re.compile(
     rf"""(?<![\w.^/])(?<!\d,)(?:
-      (?:(?P<factor>-?{_DIGITS})\s*(?:\\times|×)\s*)?
+      (?P<unsure>{_UNSURE})(?:\b|(?=fold))
+    | (?:(?P<factor>-?{_DIGITS})\s*(?:\\times|×)\s*)?
       10(?:\^\{{?|(?=[⁻⁰¹²³⁴-⁹]))(?P<power>[-⁻]?[\d⁰¹²³⁴-⁹]+)\}}?
     | (?P<sign>(?<![%-])[-−]|minus\s)?(?P<digits>{_DIGITS})(?:/(?P<divisor>\d+))?
       (?!\d|[.,]\d|(?:st|nd|rd|th|D)\b)
@@ -93,11 +102,23 @@ class Number:
     casual: bool  # the "two" of "two models", which needs no check
     percent: bool
     unclear: bool  # whether a negation before it may turn its bound round
+    unsure: bool  # whether it is in words that we do not read
 
     def allows(self, measured: float) -> bool:
         if any(math.isclose(measured, end) for end in (self.low, self.high)):
             return not self.strict
         return self.low < measured < self.high
+
+    def is_loose(self, measured: list[float]) -> bool:
+        """Whether it is a bound, and over twice off the nearest measured value."""
+        ends = {}
+        if len(self.values) == 2:
+            ends = {min(self.values): min(measured), max(self.values): max(measured)}
+        elif self.low == -self.high:
+            ends = {self.values[0]: max(map(abs, measured))}
+        elif math.isinf(self.high - self.low):
+            ends = {self.values[0]: (min if self.high == math.inf else max)(measured)}
+        return any(end and not 0.5 <= value / end <= 2 for end, value in ends.items())
 
     @property
     def band(self) -> str:
@@ -137,6 +158,8 @@ def _blank(match: re.Match[str]) -> str:
 def _value(match: re.Match[str]) -> tuple[float, float, float]:
     """The value, a unit of its last digit, and one of its last significant digit."""
     word = {key: (text or "").lower() for key, text in match.groupdict().items()}
+    if word["unsure"]:
+        return math.nan, 0, 0
     if word["part"]:
         return _COUNTS.get(word["shares"], 1) / _PARTS[word["part"]], 0.05, 0.05
     if word["hits"]:
@@ -213,6 +236,7 @@ def _number(match: re.Match[str], percent: bool, rough: bool = False) -> Number:
         casual=spelled and not (bound or rough or percent or unit),
         percent=percent,
         unclear=unclear,
+        unsure=bool(match["unsure"]),
     )
 
 
@@ -239,8 +263,9 @@ def _range(first: Number, last: Number, text: str) -> Number:
         first,
         end=last.end,
         values=ends,
-        low=min(finite),
-        high=max(finite),
+        low=min(finite, default=math.nan),
+        high=max(finite, default=math.nan),
+        unsure=first.unsure or last.unsure,
         strict=False,
         casual=first.casual and last.casual,
     )

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import accumulate
 
-from tools.source.lecture import Cell
+from tools.source.lecture import Cell, Lecture
 from tools.source.markup import (
     LITERAL,
     Element,
@@ -23,7 +23,7 @@ _NAMING_ROLES = ("cite", "doc", "download", "eq", "footcite", "numref", "ref")
 
 def plain(markdown: str) -> str:
     """Without emphasis, roles and line breaks, as a check quotes it."""
-    without_roles = re.sub(r"\{\w+\}`([^`<]*?)(?: <[^`]*>)?`", r"\1", markdown)
+    without_roles = re.sub(r"\{(?!eval)\w+\}`([^`<]*?)(?: <[^`]*>)?`", r"\1", markdown)
     return " ".join(without_roles.replace("*", "").split())
 
 
@@ -38,9 +38,7 @@ class Prose:
         """The text and the captions of some cells."""
         rows: list[tuple[int, str]] = []
         for cell in cells:
-            is_prose = cell.role == "prose"
-            text = cell.source if is_prose else str(cell.options.get("caption", ""))
-            lines = _visible(text, page).split("\n")
+            lines = _visible(cell.words, page).split("\n")
             rows += enumerate(map(_bare, lines), cell.line_of("caption"))
         rows = [(line, f"{row} ") for line, row in rows if row]
         starts = [0, *accumulate(len(row) for _, row in rows)]
@@ -51,6 +49,12 @@ class Prose:
 
     def find(self, quote: str) -> list[tuple[int, int]]:
         return [match.span() for match in _pattern(quote).finditer(self.words)]
+
+
+def opening(page: Lecture) -> str:
+    """The words under the title."""
+    title = next((cell.section for cell in page.cells if cell.section), "")
+    return Prose.of([c for c in page.cells if c.section == title], page.text).words
 
 
 @cache  # a book has more quotes than re remembers, and serve looks for them often
@@ -86,6 +90,8 @@ def _words(element: Element, page: str) -> str | None:
         title, target = title_and_target(element)
         if element.name == "fact":
             return FACT_START + element.text + FACT_END
+        if element.name == "eval":
+            return "…"  # by which a claim can quote across it
         if element.name == "math":
             return f"${element.text}$"
         names = element.name.partition(":")[0] in _NAMING_ROLES

@@ -4,7 +4,7 @@ import ast
 import re
 from collections.abc import Iterator
 from difflib import get_close_matches
-from itertools import groupby
+from itertools import chain, groupby
 from textwrap import dedent
 
 from tools.problems import Problem
@@ -24,7 +24,7 @@ OPTIONS = (
     *("tolerance", "mask", "hint", "mystnb"),
 )
 HEADER = {"solutions": ("shown", "hidden"), "slides": (True, False)}
-HEADER_KEYS = (*HEADER, "question", "file_format", "kernelspec")
+HEADER_KEYS = (*HEADER, "question", "unchecked", "file_format", "kernelspec")
 # MyST and Sphinx read these, and editors add them when they save a notebook.
 _OTHERS_KEYS = (
     *("title", "author", "authors", "date", "myst", "mystnb", "execution", "html_meta"),
@@ -35,12 +35,18 @@ _OTHERS_KEYS = (
 _EDITORS = ("id", "colab", "outputId", "executionInfo", "cellView", "jupyter")
 _EDITORS_TOO = ("editable", "deletable", "slideshow", "collapsed", "scrolled", "vscode")
 _FOREIGN = re.compile(
-    r"""\\\$ | `[^`]*` | \$[^$]+\$  # skipped
+    r"""(?P<value>\$[^$`]*\{eval\}`[^$]*\$)
+    | \\\$ | `[^`]*` | \$[^$]+\$  # skipped
     | (?P<footnote>\[\^[\w-]+\]) | (?P<citation>\[@[^\]]+\]|\\cite\w*\{[^}]*\})
     | (?P<reference>\\(?:eq)?ref\{[^}]*\}) | (?P<formula>\\\(.*?\\\))""",
     re.VERBOSE,
 )
+_ONLY_IN_PROSE = (
+    "{eval} works in prose, a caption or a table, but not in a formula, a heading or "
+    "an alt text. Write the value beside it."
+)
 _ADVICE = {
+    "value": _ONLY_IN_PROSE,
     "footnote": "Add its text, on a line that starts with the mark and a colon.",
     "citation": "Write {cite}`key`.",
     "reference": "Write {eq}`label`, and $$ … $$ (label) for the equation.",
@@ -49,12 +55,19 @@ _ADVICE = {
 
 
 def problems(lecture: Lecture) -> Iterator[Problem]:
-    yield from header_problems(lecture)
-    if not lecture.code:
-        return
+    """Those below the header, unless it lists their words as "unchecked"."""
+    listed = lecture.header.get("unchecked")
+    passed = list(map(str, listed)) if isinstance(listed, list) else []
+    found = chain(
+        _misplaced_values(lecture), _problems(lecture) if lecture.code else ()
+    )
+    return (p for p in found if not (p.words and p.words in passed))
+
+
+def _problems(lecture: Lecture) -> Iterator[Problem]:
     if not lecture.title:
         yield lecture.problem(1, "the page needs a title, such as '# Week 4'.")
-    for cell in lecture.cells:
+    for cell in (*lecture.cells, *(c for c in lecture.code if c.role == "value")):
         if cell.role != "prose":
             for line, message in (*_option_problems(cell), *_code_problems(cell)):
                 yield lecture.problem(line, message)
@@ -62,8 +75,7 @@ def problems(lecture: Lecture) -> Iterator[Problem]:
         cells = list(group)
         for message in _exercise_problems(heading, cells):
             yield lecture.problem(cells[0].line, f"{heading!r} {message}")
-    for line, message in (*_unclosed_fences(lecture), *_foreign_markup(lecture)):
-        yield lecture.problem(line, message, fatal=lecture.uses_claims)
+    yield from chain(_unclosed_fences(lecture), _foreign_markup(lecture))
     yield from statements.problems(lecture)
 
 
@@ -74,9 +86,7 @@ def header_problems(lecture: Lecture) -> Iterator[Problem]:
         line = 1 + lecture.text.count("\n", 0, lecture.text.find(f"\n{name}") + 1)
         if name in HEADER and value not in HEADER[name]:
             valid = " or ".join(f"'{name}: {str(v).lower()}'" for v in HEADER[name])
-            # Before the slides, an author may have noted the address of their own.
-            fatal = name == "solutions" or lecture.uses_claims
-            yield lecture.problem(line, f"write {valid}, not {value!r}.", fatal)
+            yield lecture.problem(line, f"write {valid}, not {value!r}.")
         elif name not in (*HEADER_KEYS, *_OTHERS_KEYS):
             yield lecture.problem(
                 line,
@@ -98,33 +108,40 @@ def header_problems(lecture: Lecture) -> Iterator[Problem]:
         )
 
 
-def _unclosed_fences(lecture: Lecture) -> Iterator[tuple[int, str]]:
+def _misplaced_values(lecture: Lecture) -> Iterator[Problem]:
+    for part in lecture.markup:
+        is_fixed = part.kind in ("amsmath", "equation", "heading", "image")
+        if "{eval}`" in (
+            part.source if is_fixed else str(part.content.options.get("alt"))
+        ):
+            yield lecture.problem(part.line, _ONLY_IN_PROSE)
+        elif (part.kind, part.name) == ("role", "eval") and not lecture.code:
+            yield lecture.problem(part.line, "{eval} needs a page with a code cell.")
+
+
+def _unclosed_fences(lecture: Lecture) -> Iterator[Problem]:
     for block in (element for element in lecture.markup if element.kind == "directive"):
-        fence = block.source.partition("{")[0].strip()
-        for line, row in enumerate(block.source.split("\n")[1:], block.line + 1):
+        first, *rows = block.source.split("\n")
+        fence = first.partition("{")[0].strip()
+        for line, row in enumerate(rows, block.line + 1):
             if row.lstrip().startswith(fence + "{"):
-                yield (
-                    block.line,
-                    f"this block needs its closing {fence} before line {line}.",
-                )
+                message = f"this block needs its closing {fence} before line {line}."
+                yield lecture.problem(block.line, message, first)
                 break
 
 
-def _foreign_markup(lecture: Lecture) -> Iterator[tuple[int, str]]:
+def _foreign_markup(lecture: Lecture) -> Iterator[Problem]:
     """What LaTeX or Pandoc would understand, and MyST shows as it was typed."""
     prose = Prose.of(lecture.cells, lecture.text)
     for match in _FOREIGN.finditer(prose.words):
         if match.lastgroup:
-            advice = _ADVICE[match.lastgroup]
-            yield (
-                prose.line_at(match.start()),
-                f"{match[0]} would show as typed. {advice}",
-            )
+            message = f"{match[0]} would show as typed. {_ADVICE[match.lastgroup]}"
+            yield lecture.problem(prose.line_at(match.start()), message, match[0])
 
 
 def _option_problems(cell: Cell) -> Iterator[tuple[int, str]]:
     options, at = cell.options, cell.line_of
-    for name in options:
+    for name in options if cell.block else ():
         if name not in (*OPTIONS, *_EDITORS, *_EDITORS_TOO):
             yield (
                 at(name),

@@ -8,19 +8,19 @@ from itertools import groupby
 from tools.problems import Problem
 from tools.source.lecture import Cell, Lecture, syntax_tree
 from tools.source.numbers import Number, numbers
-from tools.source.prose import FACT_END, FACT_START, Prose, plain
+from tools.source.prose import FACT_END, FACT_START, Prose
 
 Check = ast.Assert | ast.Call
 # A fact, and the time that a page's opening states.
 _EXEMPT = re.compile(rf"{FACT_START}.*?{FACT_END}|\bTime: [^.]*")
 
 
-def checks_in(tree: ast.AST, claims: bool) -> list[Check]:
+def checks_in(tree: ast.AST) -> list[Check]:
     return [
         node
         for node in ast.walk(tree)
         if isinstance(node, ast.Assert)
-        or (claims and isinstance(node, ast.Call) and ast.unparse(node.func) == "claim")
+        or (isinstance(node, ast.Call) and ast.unparse(node.func) == "claim")
     ]
 
 
@@ -32,8 +32,8 @@ def problems(lecture: Lecture) -> Iterator[Problem]:
         prose, spans = Prose.of(cells, lecture.text), []
         for cell in cells:
             if cell.role == "check":
-                spans += yield from _quotes(lecture, cell, cells, prose)
-        if not lecture.uses_claims or heading.lstrip("# ") in ("Sources", "References"):
+                spans += yield from _quotes(lecture, cell, prose)
+        if heading.lstrip("# ") in ("Sources", "References"):
             continue
         exempt = [match.span() for match in _EXEMPT.finditer(prose.words)]
         for number in numbers(re.sub(f"[{FACT_START}{FACT_END}]", " ", prose.words)):
@@ -52,11 +52,17 @@ def problems(lecture: Lecture) -> Iterator[Problem]:
         )
         if not is_setting and not _keys(number) <= backed:
             words = prose.words[number.start : number.end].strip("$ ")
+            advice = (
+                "Write it in digits."
+                if number.unsure
+                else "Compute it with {eval}, quote it in a claim, or mark it as a "
+                f"fact from outside: {{fact}}`{words}`"
+            )
+            message = (
+                f"the number {words!r} is not checked, and no setting in the code."
+            )
             yield lecture.problem(
-                prose.line_at(number.start),
-                f"the number {words!r} is not checked, and no setting in the code. "
-                f"Quote it in a claim, or mark it as a fact from outside: "
-                f"{{fact}}`{words}`",
+                prose.line_at(number.start), f"{message} {advice}", words
             )
 
 
@@ -77,15 +83,16 @@ def _settings(lecture: Lecture) -> set[float]:
 
 
 def _quotes(
-    lecture: Lecture, cell: Cell, section: list[Cell], prose: Prose
+    lecture: Lecture, cell: Cell, prose: Prose
 ) -> Generator[Problem, None, list[tuple[int, int]]]:
     """Yield a check cell's problems, and return the places that it quotes."""
     try:
-        checks = checks_in(ast.parse(cell.source), lecture.uses_claims)
+        checks = checks_in(ast.parse(cell.source))
     except SyntaxError:
         yield lecture.problem(cell.line_of(), "this check is not plain, valid Python.")
         return []
-    if not checks:
+    values = [c for c in lecture.code if c.role == "value" and c.line > cell.line]
+    if not checks and not any(value.section == cell.section for value in values):
         yield lecture.problem(cell.line_of(), "this check asserts nothing.")
     spans = []
     for check in checks:
@@ -104,7 +111,7 @@ def _quotes(
         if not tested or not all(map(_uses_a_result, tested)):
             yield lecture.problem(line, f"{about} uses no result, so it cannot fail.")
         elif any(map(_always_holds, tested)):
-            yield lecture.problem(line, f"{about} cannot fail.", lecture.uses_claims)
+            yield lecture.problem(line, f"{about} cannot fail.", quote)
         elif isinstance(check, ast.Call) and (slack := _slack(tested)):
             yield lecture.problem(
                 line,
@@ -112,23 +119,12 @@ def _quotes(
                 "Put the number in the words, and pass the measured value.",
             )
         spans += prose.find(quote)
-        if not prose.find(quote) and (
-            lecture.uses_claims or not _in_source(quote, section)
-        ):
+        if not prose.find(quote):
             message = (
                 f"the check quotes {quote!r}, which is not in this section's prose."
             )
-            yield lecture.problem(line, message)
+            yield lecture.problem(line, message, quote)
     return spans
-
-
-def _in_source(quote: str, section: list[Cell]) -> bool:
-    """Without claims, a check may also quote a heading, a formula or markup."""
-    texts = [
-        cell.source if cell.role == "prose" else str(cell.options.get("caption", ""))
-        for cell in section
-    ]
-    return bool(Prose(plain(" ".join(texts)), [], []).find(quote))
 
 
 def _uses_a_result(node: ast.AST) -> bool:

@@ -9,7 +9,7 @@ from docutils.nodes import make_id
 from myst_parser.mdit_to_docutils.base import default_slugify
 
 from tools.source.lecture import Lecture
-from tools.source.markup import Element
+from tools.source.markup import CODE, Element
 
 # What is numbered on each page if it has a name, and the word before its number.
 _NUMBERED = {
@@ -17,8 +17,13 @@ _NUMBERED = {
     "code-cell": "Fig.",
     "table": "Table",
     "list-table": "Table",
+    "csv-table": "Table",
     "code-block": "Listing",
+    "literalinclude": "Listing",
 }
+# The kind of target that each role names
+KINDS = {"doc": "page", "eq": "equation", "math:numref": "equation", "term": "term"}
+KINDS |= {"numref": "label", "ref": "label"}
 Key = tuple[str, str]  # a kind of target, and its name in lower case
 
 
@@ -29,6 +34,14 @@ class Target:
     title: str = ""
     number: str = ""  # such as "Fig. 2" or "(3)"
     published: bool = True
+
+    def words(self, role: str, title: str = "") -> str:
+        """What the site shows for a reference."""
+        if role != "numref" or not title:
+            numbered = role in ("numref", "eq", "math:numref")
+            return title or (self.number if numbered else self.title or self.number)
+        number = self.number.rpartition(" ")[2]
+        return re.sub(r"%s|\{number\}", number, title).replace("{name}", self.title)
 
 
 class Targets:
@@ -105,7 +118,8 @@ def _targets(page: Lecture) -> Iterator[tuple[Key, int, str, str, str]]:
         elif name == "bibliography" and "filter" not in options:
             yield ("bibliography", ""), line, "", "", ""
         elif label := str(options.get("name", "")):
-            title = element.content.body if name == "figure" else element.text
+            argument = "" if name in CODE else element.text
+            title = element.content.body if name == "figure" else argument
             title = str(options.get("caption", title)).partition("\n\n")[0]
             word = _NUMBERED.get(name) if title else None
             counts[word or ""] += 1

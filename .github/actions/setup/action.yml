@@ -17,19 +17,14 @@ runs:
         python-version: ${{ inputs.python }}
     - uses: actions/cache@v5
       with:
-        # A student notebook's run is compared exactly, so it must be this CPU's.
-        path: |
-          _build/executed/*.json
-          !_build/executed/*.student.json
+        path: _build/executed
         key: executed-${{ inputs.cache }}-${{ runner.os }}-${{ inputs.python }}-${{ github.sha }}
         restore-keys: executed-${{ inputs.cache }}-${{ runner.os }}-${{ inputs.python }}-
-    # pip would take the CUDA build, and a runner has room for two of those at most.
-    # The variable also tells tests/install to use uv.
+    # pip would take the CUDA build, which has several GB.
     - if: runner.os == 'Linux'
       shell: bash
       run: |
         export UV_TORCH_BACKEND=cpu
-        echo "UV_TORCH_BACKEND=cpu" >> "$GITHUB_ENV"
         python -m pip install uv
         python -m venv .venv
         uv pip install --python .venv "$(grep -m1 '^torch' requirements.txt)"

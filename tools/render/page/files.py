@@ -8,10 +8,13 @@ from sphinx.application import Sphinx
 from sphinx.util.logging import getLogger
 
 from tools.files import LECTURES, write_whole
-from tools.render.directives import FIGURES
-from tools.render.links import Unshowable, is_external, local_file
-from tools.render.notebooks import notebook_text
-from tools.render.student import student_notebook
+from tools.render.addresses import Unshowable, is_external, local_file
+from tools.render.notebook.files import notebook_text
+from tools.render.notebook.reference import stored_results
+from tools.render.notebook.student import student_notebook
+from tools.render.page.directives import FIGURES
+from tools.render.page.state import current
+from tools.render.results import results_of
 from tools.source.contents import Book
 from tools.source.lecture import Lecture
 from tools.source.markup import pictures_in
@@ -53,10 +56,11 @@ def copy_pictures(app: Sphinx, page: Lecture) -> None:
             shutil.copyfile(file, target)
 
 
-def write_downloads(app: Sphinx, book: Book, documents: list[str]) -> None:
-    """The student notebooks, for the pages' download buttons."""
-    for lecture in (
-        page for page in book.lectures if f"lectures/{page.name}" in documents
-    ):
-        target = Path(app.outdir, "_sources", "lectures", f"{lecture.name}.ipynb")
-        write_whole(target, notebook_text(student_notebook(lecture, book)[0]))
+def write_download(app: Sphinx, lecture: Lecture) -> None:
+    """The student notebook, for the page's download button."""
+    of_this_run = results_of(lecture, current.outputs.get(lecture.name))
+    notebook, _ = student_notebook(
+        lecture, current.book, of_this_run | stored_results(lecture)
+    )
+    target = Path(app.outdir, "_sources", "lectures", f"{lecture.name}.ipynb")
+    write_whole(target, notebook_text(notebook))

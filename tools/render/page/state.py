@@ -7,7 +7,7 @@ from tools.source.contents import Book
 class BuildState:
     book: Book
     outputs: dict[str, Outputs]  # for each lecture that has any
-    read: list[str]  # the documents so far, ending with the one in hand
+    document: str  # the one that is being read
 
 
 current = BuildState()

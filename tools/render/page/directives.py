@@ -1,21 +1,21 @@
-"""The book's own MyST directives and its role."""
+"""The book's own MyST directives and roles."""
 
 import re
 from base64 import b64decode
-from collections import defaultdict
 from collections.abc import Sequence
 from itertools import groupby
+from urllib.parse import unquote
 
 from docutils import nodes
 from myst_parser.mdit_to_docutils.base import default_slugify
 from sphinx.util.docutils import SphinxDirective, SphinxRole
 
-from tools.files import BUILD, ROOT
-from tools.render.build_state import current
-from tools.render.doctree import raw_html, slides_address
+from tools.files import BUILD, ROOT, write_whole
+from tools.render.page.doctree import raw_html, slides_address
+from tools.render.page.state import current
+from tools.render.results import results_of, with_values
 from tools.source.lecture import Lecture
-from tools.source.markup import elements
-from tools.source.prose import Prose
+from tools.source.prose import opening
 
 FIGURES = BUILD / "figures"
 
@@ -46,16 +46,18 @@ class LectureFigure(SphinxDirective):
         if name not in current.outputs:  # it is withheld, or has not been run
             return []
         (lecture,) = current.book.select([name])
-        for cell, results in zip(lecture.code, current.outputs[name], strict=True):
-            if cell.options.get("caption", "").startswith(words):
-                if cell.in_solution and lecture.hides_solutions:
+        outputs = current.outputs[name]
+        shown = with_values(lecture, results_of(lecture, outputs)).cells
+        captions = {cell.line: cell.words for cell in shown if cell.block}
+        for cell, results in zip(lecture.code, outputs, strict=True):
+            if cell.words.startswith(words):
+                if cell.line not in captions:  # it is in a hidden solution
                     return []
                 file = FIGURES / f"{name}-{cell.line}.png"
-                file.parent.mkdir(exist_ok=True)
-                file.write_bytes(b64decode(results[-1].data["image/png"]))
+                write_whole(file, b64decode(results[-1].data["image/png"]))
                 uri = f"/{file.relative_to(ROOT).as_posix()}"
                 image = nodes.image(uri=uri, alt=cell.options["alt"])
-                caption, _ = self.parse_inline(cell.options["caption"])
+                caption, _ = self.parse_inline(captions[cell.line])
                 return [nodes.figure("", image, nodes.caption("", "", *caption))]
         raise self.error(f"No caption in {name} starts with {words!r}.")
 
@@ -71,7 +73,8 @@ class ReadingOrder(SphinxDirective):
             rows = [
                 (
                     "↳ " * (p.name in book.nested) + f"[]({p.name}.md)",
-                    *question_and_time(p),
+                    p.question,
+                    _time(p),
                 )
                 for p in pages
             ]
@@ -81,14 +84,11 @@ class ReadingOrder(SphinxDirective):
         return self.parse_text_to_nodes("\n\n".join(tables))
 
 
-def question_and_time(page: Lecture) -> tuple[str, str]:
-    """The header's question, or else the opening's first, and the opening's time."""
-    title = next((cell.section for cell in page.cells if cell.section), "")
-    opening = Prose.of([c for c in page.cells if c.section == title], page.text).words
-    question = re.search(r"(?:^|(?<=[.!:] ))(?:(?![.!] )[^?])+\?", opening)
-    time = re.search(r"Time: (?:about )?(\d[\d.]*(?: to \d+)? (?:min|h))", opening)
-    asked = str(page.header.get("question") or (question[0] if question else ""))
-    return " ".join(asked.split()), time[1].replace(" ", "\xa0") if time else ""
+def _time(page: Lecture) -> str:
+    time = re.search(
+        r"Time: (?:about )?(\d[\d.]*(?: to \d+)? (?:min|h))", opening(page)
+    )
+    return time[1].replace(" ", "\xa0") if time else ""
 
 
 class Semester(SphinxDirective):
@@ -121,27 +121,6 @@ def _table(rows: Sequence[tuple[str, ...]], widths: str) -> str:
     return f"```{{list-table}}\n{options}\n\n{items}```"
 
 
-class AllSources(SphinxDirective):
-    """The items under every page's 'Sources' that cite no BibTeX entry, as written."""
-
-    def run(self) -> list[nodes.Node]:
-        self.env.note_reread()
-        cited_in = defaultdict(list)
-        for lecture in current.book.lectures:
-            for cell in lecture.public.cells:
-                for item in (
-                    elements(cell.source) if cell.section == "## Sources" else []
-                ):
-                    if item.kind == "item" and "{cite" not in item.source:
-                        words = " ".join(item.source.split()[1:])
-                        cited_in[words].append(f"[]({lecture.name}.md)")
-        entries = [
-            f"- {source} Cited in: {'; '.join(pages)}"
-            for source, pages in sorted(cited_in.items(), key=lambda e: e[0].lower())
-        ]
-        return self.parse_text_to_nodes("\n\n".join(entries))
-
-
 class Fact(SphinxRole):
     """Marks a number as not the page's own result. The reader sees no mark."""
 
@@ -153,11 +132,17 @@ class Fact(SphinxRole):
         ], []
 
 
+class Value(SphinxRole):
+    """What an {eval} has become."""
+
+    def run(self) -> tuple[list[nodes.Node], list[nodes.system_message]]:
+        return [nodes.Text(unquote(self.text.strip()))], []
+
+
 DIRECTIVES = {
     "solution-start": SolutionStart,
     "solution-end": SolutionEnd,
     "lecture-figure": LectureFigure,
     "reading-order": ReadingOrder,
     "semester": Semester,
-    "all-sources": AllSources,
 }

@@ -8,20 +8,11 @@ from docutils import nodes
 from sphinx import addnodes
 from sphinx.environment import BuildEnvironment
 
-from tools.render.links import words_for
 from tools.source import citations
 from tools.source.contents import Book
 from tools.source.lecture import Lecture
 from tools.source.markup import is_plain_text
-from tools.source.targets import Target
-
-_KINDS = {
-    "doc": "page",
-    "eq": "equation",
-    "numref": "label",
-    "ref": "label",
-    "term": "term",
-}
+from tools.source.targets import KINDS, Target
 
 
 def raw_html(markup: str) -> nodes.raw:
@@ -76,7 +67,7 @@ def unlink_withheld(doctree: nodes.document, page: Lecture, book: Book) -> None:
             words = [nodes.Text(", ".join(f"{who} ({year})" for who, year in names))]
         elif role == "numref" or not (node.get("refexplicit") or role == "term"):
             title = node.astext() if node.get("refexplicit") else ""
-            words = [nodes.Text(words_for(target, role, title))]
+            words = [nodes.Text(target.words(role, title))]
         node.parent.replace(node, nodes.inline("", "", *words))
 
 
@@ -86,8 +77,8 @@ def _target(link: nodes.Element, page: str, book: Book) -> Target | None:
         return book.targets.get("bibliography")
     if role == "doc" or link["refdomain"] == "doc":
         return book.targets.get("page", Path(name).name)
-    if role in _KINDS:
-        return book.targets.get(_KINDS[role], name)
+    if role in KINDS:
+        return book.targets.get(KINDS[role], name)
     return book.targets.of_link(name, page) or book.targets.get("equation", name)
 
 

@@ -8,16 +8,18 @@ from myst_nb.core.read import read_myst_markdown_notebook
 from nbformat import NotebookNode, from_dict
 from nbformat.v4 import new_output
 
-from tools.run.compare import is_rich, shown
+from tools.render.results import results_of, with_values
+from tools.run.compare import is_rich, shown, without_removed
 from tools.run.kernel import Outputs
-from tools.source.lecture import ROLE_TAGS, Cell, Lecture
+from tools.source.lecture import Cell, Lecture
 
 
 def page_notebook(lecture: Lecture, outputs: Outputs | None) -> NotebookNode:
     by_line = dict(zip((c.line for c in lecture.code), outputs or [], strict=False))
-    code = [cell for cell in lecture.public.cells if cell.block]
+    public = with_values(lecture, results_of(lecture, outputs))
+    code = [cell for cell in public.cells if cell.block]
     # myst-nb reads a caption as YAML, so it gets empty cells that we fill.
-    lines = lecture.public.text.split("\n")
+    lines = public.text.split("\n")
     for cell in code:
         start, inside = (
             cell.line_of(),
@@ -29,7 +31,8 @@ def page_notebook(lecture: Lecture, outputs: Outputs | None) -> NotebookNode:
     blanks = [cell for cell in notebook.cells if cell.cell_type == "code"]
     for blank, cell in zip(blanks, code, strict=True):
         blank.source, blank.metadata = cell.source, _display_options(cell)
-        blank.outputs = [_for_the_site(o, cell) for o in by_line.get(cell.line, [])]
+        kept = without_removed(by_line.get(cell.line, []), [])
+        blank.outputs = [_for_the_site(output, cell) for output in kept]
     return notebook
 
 
@@ -55,8 +58,9 @@ def _display_options(cell: Cell) -> NotebookNode:
             f"code_prompt_{v}": f"{v.title()} the output" for v in ("show", "hide")
         }
         display = prompts | display
-    tags = ["remove-cell"] if cell.role in ROLE_TAGS else cell.tags
-    if "slide" in options:  # each tag becomes a class, which deck.py reads
+    shown_as = {"code": cell.tags, "diagram": [*cell.tags, "remove-input"]}
+    tags = shown_as.get(cell.role, ["remove-cell"])
+    if "slide" in options:  # each tag becomes a class, which the slides read
         wanted = options["slide"]
         parts = wanted if isinstance(wanted, list) else [wanted]
         tags = [*tags, *(f"slide-{part}" for part in parts)]

@@ -5,12 +5,13 @@ from html import escape
 from textwrap import dedent
 
 from markdown_it import MarkdownIt
-from markdown_it.tree import SyntaxTreeNode
 
 from tools.problems import Problem
-from tools.render.links import Links, Unshowable, is_external
+from tools.render.addresses import Unshowable, is_external
+from tools.render.notebook.blocks import csv_rows, list_rows, listing, pipe_table
+from tools.render.notebook.links import Links, refusal
 from tools.source.lecture import Lecture
-from tools.source.markup import Element, is_plain_text, parser, pictures_in, rewrite
+from tools.source.markup import CODE, Element, is_plain_text, pictures_in, rewrite
 
 _ADMONITIONS = (
     *("admonition", "attention", "caution", "danger", "error", "hint", "important"),
@@ -20,11 +21,10 @@ _ASIDES = ("card", "epigraph", "margin", "sidebar", "topic")
 _FOLDS = ("dropdown", "toggle")
 _GROUPS = ("container", "div", "grid", "grid-item", "tab-set")
 _TITLED = ("grid-item-card", "rubric", "tab-item")
-_CODE = ("code", "code-block", "sourcecode")
 # A notebook has its own outline, and ends with the entries that it cites.
 _LEFT_OUT = ("bibliography", "contents", "index")
-_OTHERS = ("figure", "image", "list-table", "math", "table")
-_ALL = (*_ADMONITIONS, *_ASIDES, *_FOLDS, *_GROUPS, *_TITLED, *_CODE, *_OTHERS)
+_OTHERS = ("csv-table", "figure", "image", "list-table", "math", "table")
+_ALL = (*_ADMONITIONS, *_ASIDES, *_FOLDS, *_GROUPS, *_TITLED, *CODE, *_OTHERS)
 _NUMBERED_ENVIRONMENT = re.compile(
     r"\\(begin|end)\{(equation|multline|gather|align|alignat|flalign|eqnarray)(?=\})"
 )
@@ -160,27 +160,36 @@ class PlainMarkdown:
         if name == "code-cell":
             raise Unshowable("a code cell cannot stand inside a box or a list.")
         if name not in _ALL:
-            valid = ", ".join(sorted(_ALL))
-            raise Unshowable(
-                f"a notebook cannot show the directive {name!r}. Use: {valid}."
-            )
+            raise refusal("directive", name, _ALL)
         if content.error:
             raise Unshowable(f"unreadable options: {content.error[1]}.")
         if name == "math":
             return self._equation(f"{element.text}\n{content.body}", element.line)
-        if name in _CODE:
-            fence = "`" * max(3, 1 + max(map(len, re.findall("`*", content.body))))
-            listing = f"{fence}{element.text}\n{content.body}\n{fence}"
+        if name in CODE:
             caption = self._text(str(content.options.get("caption", "")), element.line)
-            return self._captioned("Listing", caption, element.line, listing)
+            return self._captioned("Listing", caption, element.line, listing(element))
 
+        if (
+            name == "csv-table"
+        ):  # cell by cell, since a value or a link may hold a comma
+            rows = [
+                [self._text(c, element.line) for c in row] for row in csv_rows(element)
+            ]
+            title = self._text(element.text, element.line)
+            return self._captioned(
+                "Table", title, element.line, pipe_table(rows, content.options)
+            )
         body = self._text(content.body, element.body_line).strip()
         if name in ("figure", "image"):
             picture = self.links.picture(element.text, content.options)
             return self._captioned("Figure", body, element.line, picture)
         title = self._text(element.text, element.line)
         if name in ("table", "list-table"):
-            table = body if name == "table" else _pipe_table(body, content.options)
+            table = (
+                body
+                if name == "table"
+                else pipe_table(list_rows(body), content.options)
+            )
             return self._captioned("Table", title, element.line, table)
         return _box(name, title, body, str(content.options.get("class", "")))
 
@@ -203,26 +212,3 @@ def _box(name: str, title: str, body: str, classes: str) -> str:
 
 def _quoted(text: str) -> str:
     return "\n".join(f"> {line}".rstrip() for line in text.splitlines())
-
-
-def _pipe_table(lists: str, options: dict[str, object]) -> str:
-    tree = SyntaxTreeNode(parser().parse(lists))
-    if [node.type for node in tree.children] != ["bullet_list"]:
-        raise Unshowable("a list-table must be one list of lists.")
-    rows = [
-        [
-            " ".join(n.content for n in cell.walk() if n.type == "inline")
-            for cells in row.children
-            for cell in cells.children
-        ]
-        for row in tree.children[0].children
-    ]
-    head = [] if options.get("header-rows") else [[""] * len(rows[0])]
-    rows = head + [list(map(_table_cell, row)) for row in rows]
-    rows.insert(1, ["---"] * len(rows[0]))
-    return "\n".join(f"| {' | '.join(row)} |" for row in rows)
-
-
-def _table_cell(text: str) -> str:
-    text = re.sub(r"\$[^$]+\$", lambda math: math[0].replace("|", r"\vert "), text)
-    return " ".join(text.replace("|", r"\|").split())

@@ -7,10 +7,11 @@ from typing import Any
 
 from bs4 import BeautifulSoup, Tag
 from sphinx.application import Sphinx
+from sphinx.config import Config
 from sphinx.search.en import SearchEnglish
 
 from tools.files import write_whole
-from tools.render.frame import ANSWERS
+from tools.render.page.frame import ANSWERS
 from tools.source.contents import Book
 
 _PASSAGES = "h1, h2, h3, h4, p, tr, dt, pre"
@@ -20,6 +21,10 @@ _UNSEARCHED = (
     ".text_html, summary, thead, .admonition-title, .colab-badge, .toctree-wrapper, "
     ".field-list > dt"
 )
+
+
+def configure(config: Config) -> None:
+    config.templates_path = [*config.templates_path, str(Path(__file__).parent)]
 
 
 def replace_sphinx_search(app: Sphinx) -> None:

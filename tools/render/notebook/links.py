@@ -3,7 +3,7 @@
 import mimetypes
 import re
 from base64 import b64encode
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from difflib import get_close_matches
 from html import escape
 from pathlib import Path
@@ -14,11 +14,12 @@ from pybtex.database import Entry
 from pybtex.exceptions import PybtexError
 from sphinxcontrib.bibtex.citation_target import parse_citation_targets
 
-from tools.files import LECTURES, ROOT
+from tools.files import ROOT
+from tools.render.addresses import Unshowable, is_external, local_file
 from tools.source import citations
 from tools.source.contents import Book
 from tools.source.markup import Element, title_and_target
-from tools.source.targets import Target
+from tools.source.targets import KINDS, Target
 
 LARGEST_EMBEDDED_PICTURE = 500_000  # bytes
 _STYLES = {
@@ -30,49 +31,30 @@ _STYLES = {
     "emphasis": "*{}*",
     "math": "${}$",
 }
-_KINDS = {
-    "doc": "page",
-    "eq": "equation",
-    "math:numref": "equation",
-    "numref": "label",
-    "ref": "label",
-    "term": "term",
+_INSTEAD = {
+    "glue|eval$": "Write {eval}`expression` in a sentence, or show it in a code cell.",
+    "raw|eval-rst|only": "Write its content as Markdown or as HTML, without the box.",
+    "include": "Paste the text in. For a file of code, write {literalinclude}.",
+    "mermaid|graphviz|plot$|tikz": "Draw it in a cell tagged diagram, or use {figure}.",
+    "exercise|solution": "Write '### Exercise 1: title', and {solution-start}.",
+    "prf:": "Write an {admonition} with that title.",
+    "footcite": "Write {cite}`key`.",
+    "youtube|video": "Write a link to it.",
 }
 _PYTHON = re.compile("(py:)?(func|class|mod|meth|attr|obj)")
 _CITATIONS = ("cite", "cite:p", "cite:ps", "cite:t", "cite:ts")
 
 
-class Unshowable(Exception):
-    """Why a construct cannot go into a notebook."""
-
-
-def is_external(address: str) -> bool:
-    return bool(re.match(r"(?!project:|path:)[a-zA-Z][\w+.-]*:", address))
-
-
-def local_file(address: str) -> Path:
-    path = unquote(address.removeprefix("path:"))
-    file = (ROOT / path[1:] if path.startswith("/") else LECTURES / path).resolve()
-    # By listing, because some systems ignore capitals and a web server does not.
-    if not file.is_file() or file.name not in [f.name for f in file.parent.iterdir()]:
-        raise Unshowable(f"there is no file {path!r}. Paths start from lectures/.")
-    if not file.is_relative_to(ROOT):
-        raise Unshowable(f"{path!r} lies outside the book. Copy it into lectures/.")
-    return file
-
-
-def words_for(target: Target, role: str, title: str = "") -> str:
-    """What the site shows for a reference."""
-    if role != "numref" or not title:
-        numbered = role in ("numref", "eq", "math:numref")
-        return title or (target.number if numbered else target.title or target.number)
-    number = target.number.rpartition(" ")[2]
-    return re.sub(r"%s|\{number\}", number, title).replace("{name}", target.title)
+def refusal(kind: str, name: str, valid: Sequence[str]) -> Unshowable:
+    advice = [text for pattern, text in _INSTEAD.items() if re.match(pattern, name)]
+    advice += [f"Did you mean {n!r}?" for n in get_close_matches(name, valid, 1, 0.8)]
+    advice += [f"Write plain Markdown, or use: {', '.join(sorted(valid))}."]
+    return Unshowable(f"a notebook cannot show the {kind} {name!r}. {advice[0]}")
 
 
 class Links:
-    def __init__(self, book: Book, page: str, sources: Mapping[str, Entry]) -> None:
-        self.book, self.page, self.sources = book, page, sources
+    def __init__(self, book: Book, page: str) -> None:
+        self.book, self.page, self.sources = book, page, book.sources
         self.cited: dict[str, str] = {}  # for each key, its entry in full
 
     def to(self, target: Target, words: str) -> str:
@@ -86,7 +68,7 @@ class Links:
         if is_external(address):
             return f"[{words}](<{address}>)"
         if target := self.book.targets.of_link(unquote(address), self.page):
-            return self.to(target, words or words_for(target, "link"))
+            return self.to(target, words or target.words("link"))
         if "#" in address or not Path(address).suffix.removeprefix(".md"):
             raise Unshowable(
                 f"the link to {address!r} leads to no page, heading or label."
@@ -106,14 +88,7 @@ class Links:
             return address
         file = local_file(address)
         kind = mimetypes.guess_type(file)[0] or f"image/{file.suffix[1:]}"
-        if file.suffix.lower() not in (
-            ".png",
-            ".jpg",
-            ".jpeg",
-            ".gif",
-            ".svg",
-            ".webp",
-        ):
+        if not re.fullmatch(r"\.(png|jpe?g|gif|svg|webp)", file.suffix.lower()):
             raise Unshowable(f"browsers cannot show {address!r}. Use PNG, JPEG or SVG.")
         if file.stat().st_size > LARGEST_EMBEDDED_PICTURE:
             return self._public_address(file)
@@ -129,22 +104,24 @@ class Links:
         name, (title, key) = role.name, title_and_target(role)
         if name in _STYLES:
             return _STYLES[name].format(role.text)
+        if name == "value":
+            return re.sub(r"[\\`*_\[\]<>|$&~#]", r"\\\g<0>", unquote(role.text.strip()))
         if name in _CITATIONS:
             return self._citation(role.text, textual=":t" in name)
         if name == "download":
             return self._download(key, title)
         if _PYTHON.fullmatch(name):
             return f"`{title or (key.rpartition('.')[2] if key[0] == '~' else key)}`"
-        if name not in _KINDS:
-            valid = ", ".join(sorted((*_KINDS, *_STYLES, *_CITATIONS, "download")))
-            raise Unshowable(f"a notebook cannot show the role {name!r}. Use: {valid}.")
-        kind = _KINDS[name]
+        if name not in KINDS:
+            valid = (*KINDS, *_STYLES, *_CITATIONS, "download", "eval")
+            raise refusal("role", name, valid)
+        kind = KINDS[name]
         target = self.book.targets.get(kind, Path(key).name if name == "doc" else key)
         if name == "numref":
             target = target or self.book.targets.get("equation", key)
         if not target:
             raise Unshowable(f"the book has no {kind} {key!r}.")
-        words = words_for(target, name, title or (key if name == "term" else ""))
+        words = target.words(name, title or (key if name == "term" else ""))
         if not words:
             what = "number" if name == "numref" else "title"
             raise Unshowable(

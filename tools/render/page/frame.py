@@ -1,12 +1,10 @@
 """What the theme puts around a page, and what its style sheet needs to know."""
 
-from pathlib import Path
 from typing import Any
 
 from bs4 import BeautifulSoup
 from sphinx.config import Config
 
-TEMPLATES = Path(__file__).with_name("templates")
 ANSWERS = "details.solution, .question + details"
 _NOTEBOOK_BUTTON = {
     "type": "link",
@@ -19,7 +17,6 @@ _NOTEBOOK_BUTTON = {
 
 def configure(config: Config) -> None:
     """The icon and the logo's words follow the logo and the title, unless given."""
-    config.templates_path = [*config.templates_path, str(TEMPLATES)]
     config.html_favicon = config.html_favicon or config.html_logo or None
     config.html_theme_options.setdefault(
         "logo", {"text": config.html_title, "alt_text": ""}

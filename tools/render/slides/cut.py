@@ -9,7 +9,7 @@ from bs4 import BeautifulSoup, Tag
 
 from tools.source.lecture import definitions
 
-# What fits on a slide in the type of templates/slides.css
+# What fits on a slide in the type of slides.css
 SHORT_CELL = 14  # lines of code that get a slide without being asked for
 LINES = 17  # of code and output together
 LIST_CHARACTERS = 620

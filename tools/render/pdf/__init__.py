@@ -7,7 +7,7 @@ from bs4 import BeautifulSoup, Tag
 from jinja2 import Environment, FileSystemLoader
 
 from tools.files import BUILD, read_yaml
-from tools.render.frame import ANSWERS, TEMPLATES
+from tools.render.page.frame import ANSWERS
 from tools.source.contents import Book
 
 _SITE = BUILD / "html"
@@ -35,7 +35,7 @@ def course_html(book: Book) -> str:
         title = book.address.fill_in(lecture.title)
         chapters.append((title, keys[file.as_uri()], steps, str(article)))
     styles = [str(link["href"]) for link in pages[0].select("link[rel=stylesheet]")]
-    templates = Environment(loader=FileSystemLoader(TEMPLATES))
+    templates = Environment(loader=FileSystemLoader(Path(__file__).parent))
     return templates.get_template("course.html").render(
         config=read_yaml("_config.yml"),
         address=book.address.site,

@@ -1,5 +1,7 @@
 """The reference notebook for nbval: every code cell, with its text output."""
 
+from base64 import b64encode
+from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
@@ -7,16 +9,34 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_output
 
 from tools.files import REFERENCES
-from tools.render.notebooks import notebook_of
+from tools.render.notebook.files import notebook_of, read_notebook
+from tools.render.results import Results, results_of
 from tools.run.compare import rules_in, shown, without_removed
 from tools.run.kernel import Outputs
-from tools.source.lecture import Lecture
+from tools.source.lecture import Cell, Lecture
 
+DIAGRAMS = REFERENCES / "diagrams"
 _TAGS_FOR_NBVAL = ("raises-exception", "remove-stderr")
 
 
 def reference_file(name: str) -> Path:
     return REFERENCES / f"{name}.ipynb"
+
+
+def diagram_file(name: str, cell: Cell) -> Path:
+    return DIAGRAMS / f"{name}.{sha256(cell.source.encode()).hexdigest()[:8]}.png"
+
+
+def stored_results(lecture: Lecture) -> Results:
+    """The accepted ones, which are the same on every computer. Some may be missing."""
+    stored = read_notebook(reference_file(lecture.name))
+    by_id = {cell.get("id"): cell.outputs for cell in (stored.cells if stored else [])}
+    cells = notebook_of([new_code_cell(cell.source) for cell in lecture.code]).cells
+    found = results_of(lecture, [by_id.get(cell.id, []) for cell in cells])
+    for cell in (cell for cell in lecture.code if cell.role == "diagram"):
+        if (file := diagram_file(lecture.name, cell)).exists():
+            found[cell.line, cell.source] = b64encode(file.read_bytes()).decode()
+    return {key: text for key, text in found.items() if text}
 
 
 def reference_notebook(lecture: Lecture, outputs: Outputs) -> NotebookNode:
@@ -57,6 +77,12 @@ def outdated(lecture: Lecture, stored: NotebookNode | None) -> str | None:
         return "holds other code or tolerances than the lecture"
     if any(cell.execution_count is None for cell in stored.cells):
         return "has cells that were never executed"
+    if not all(
+        diagram_file(lecture.name, c).exists()
+        for c in lecture.code
+        if c.role == "diagram"
+    ):
+        return "lacks the picture of a diagram"
     return None
 
 

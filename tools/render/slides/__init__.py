@@ -14,10 +14,8 @@ from sphinx_revealjs.themes import get_theme_path
 from sphinx_revealjs.utils import get_internal_static_path
 
 from tools.files import write_whole
-from tools.render.deck import slides_of
-from tools.render.directives import question_and_time
-from tools.render.frame import TEMPLATES
-from tools.render.links import is_external
+from tools.render.addresses import is_external
+from tools.render.slides.cut import slides_of
 from tools.source.lecture import Lecture
 
 _NOTES = "revealjs/plugin/notes/notes.js"
@@ -38,7 +36,7 @@ _SETTINGS = {
 
 @cache
 def _template() -> Template:
-    folders = [TEMPLATES, get_theme_path("revealjs-simple")]
+    folders = [Path(__file__).parent, get_theme_path("revealjs-simple")]
     return Environment(loader=FileSystemLoader(folders)).get_template("deck.html")
 
 
@@ -54,7 +52,7 @@ def write_deck(app: Sphinx, page: Lecture, article: BeautifulSoup, icon: str) ->
     html = _template().render(
         slides=slides_of(article),
         title=escape(page.title),  # the template strips tags
-        question=question_and_time(page)[0],
+        question=page.question,
         course=app.config.html_title,
         author=app.config.author,
         address=address,

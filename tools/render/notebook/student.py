@@ -10,14 +10,16 @@ from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from tools.files import LECTURES
 from tools.problems import Problem
-from tools.render.links import Links
-from tools.render.notebooks import notebook_of, read_notebook
-from tools.render.plain_markdown import PlainMarkdown
-from tools.render.setup_cells import download_cell, install_cell
+from tools.render.notebook.files import notebook_of, read_notebook
+from tools.render.notebook.links import Links
+from tools.render.notebook.plain_markdown import PlainMarkdown
+from tools.render.notebook.setup_cells import download_cell, install_cell
+from tools.render.results import Results, with_values
 from tools.source.contents import Book
 from tools.source.inputs import inputs
 from tools.source.lecture import EXERCISE, Cell, Lecture, syntax_tree
 
+FORMAT = {"ai4mat": {"format": 3}}  # by which sync knows a page that it has migrated
 _BADGE = "https://colab.research.google.com/assets/colab-badge.svg"
 # Colab and JupyterLab each have their own way to fold a cell's code.
 _FOLDED = {"cellView": "form", "jupyter": {"source_hidden": True}}
@@ -41,34 +43,18 @@ def is_generated(file: Path) -> bool:
     return f"/lectures/{file.name}) This notebook is also" in opening
 
 
-def lecture_cells(notebook: NotebookNode) -> list[NotebookNode]:
-    """Its cells, without the install cell and our pointers to the site."""
-    opening, _, *rest = notebook.cells
-    return [opening, *(c for c in rest if not c.source.startswith((_HELP, _SOLUTION)))]
-
-
-def student_code(lecture: Lecture) -> list[Cell]:
-    """The lecture's cells with which the student notebook's code ends."""
-    return [cell for cell in lecture.cells if cell in lecture.code and _is_given(cell)]
-
-
-def _is_given(cell: Cell) -> bool:
-    return not cell.in_solution and cell.role not in ("check", "mistake")
-
-
 def student_notebook(
-    lecture: Lecture, book: Book
+    lecture: Lecture, book: Book, results: Results
 ) -> tuple[NotebookNode, list[Problem]]:
     """The notebook, and whatever it could not show."""
     address, page = book.address, book.address.page(lecture.name)
-    links = Links(book, lecture.name, book.sources)
-    markdown = PlainMarkdown(lecture, links)
+    links, public = Links(book, lecture.name), with_values(lecture, results)
+    markdown = PlainMarkdown(public, links)
     cells = []
-    public = lecture.public
     for previous, cell in zip([None, *public.cells], public.cells, strict=False):
-        shown = _student_cells(cell, markdown)  # a solution's links are checked too
+        shown = _student_cells(cell, markdown, results)  # a solution's links count too
         exercise = EXERCISE.match(cell.section)
-        if _is_given(cell):
+        if not cell.in_solution and cell.role not in ("check", "mistake"):
             cells += shown
         elif cell.in_solution and exercise and previous and not previous.in_solution:
             link = f"{page}#{make_id(exercise[1])}-solution"
@@ -84,21 +70,30 @@ def student_notebook(
     pointers = f"{badge} This notebook is also [a page with all its results]({page})."
     cells[0].source = f"{title}\n\n{pointers}\n{opening}"
     # A student who copies a worked solution needs its files as well.
-    if files := inputs([c for c in public.code if c.role not in ("check", "mistake")]):
+    if files := inputs(
+        [c for c in public.code if c.role in ("code", "starter", "feedback")]
+    ):
         cells.insert(1, new_code_cell(download_cell(address, files)))
     cells.insert(1, new_code_cell(install_cell(address)))
     if (setup := book.targets.get("page", "setup")) and setup.published:
         cells.insert(2, new_markdown_cell(f"{_HELP} {links.to(setup, setup.title)}."))
-    return notebook_of(cells), markdown.problems
+    notebook = notebook_of(cells)
+    notebook.metadata.update(FORMAT)
+    return notebook, markdown.problems
 
 
-def _student_cells(cell: Cell, markdown: PlainMarkdown) -> list[NotebookNode]:
+def _student_cells(
+    cell: Cell, markdown: PlainMarkdown, results: Results
+) -> list[NotebookNode]:
     if cell.role == "prose":
         text = markdown.cell(cell.source, cell.line)
         return [new_markdown_cell(text)] if text else []
     if "skip-execution" in cell.tags:
         return [new_markdown_cell(f"```python\n{cell.source}\n```")]
     cells = [_code_cell(cell)]
+    if cell.role == "diagram":
+        picture = f"data:image/png;base64,{results.get((cell.line, cell.source))}"
+        cells = [new_markdown_cell(markdown.links.picture(picture, cell.options))]
     if caption := cell.options.get("caption"):
         word = "Figure" if "alt" in cell.options else "Table"
         text = markdown.caption(word, caption, cell.line_of())

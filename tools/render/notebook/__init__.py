@@ -1,0 +1,1 @@
+"""The student notebook, and the reference from which it takes its results."""

@@ -1,0 +1,1 @@
+"""The page of the site, from which the slides, the search and the PDF are cut."""
