@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike, NDArray
 from ai4mat.tables import column
 
 Column = NDArray[np.float64]
+Rows = NDArray[np.intp]
 
 
 def _numbers(name: str, values: ArrayLike) -> Column:

@@ -4,14 +4,7 @@ import numpy as np
 
 from ai4mat._arrays import Column
 from ai4mat.tensile._doubt import MODULUS_LIMIT, Doubt
-from ai4mat.tensile._offset import (
-    OFFSET,
-    Line,
-    Window,
-    crossing,
-    onward_rows,
-    proof_stress,
-)
+from ai4mat.tensile._offset import OFFSET, Line, Loading, least_squares, onward_rows
 
 _NOT_A_FRACTION = (
     "Give the strain as a fraction: divide a percentage by 100, and an extension by "
@@ -57,31 +50,37 @@ class TooFewRows(ValueError):
         )
 
 
-def require_elastic(
-    e: Column, s: Column, line: Line, window: Window, top: float
-) -> None:
-    """The line lies before the yield. The proof or highest stress is top."""
-    start = e[: line.rows[0] + 1].argmin()
-    if line.permanent_strain(e, s)[start] > OFFSET:
-        raise TooFewRows(f"{_between(window)} the specimen has already yielded.")
-    if top / line.modulus > 0.1:
+def require_line(loading: Loading, low: float, high: float) -> Line:
+    if (line := loading.line_in(low, high)) is None:
+        raise TooFewRows(
+            f"{_between(low, high)} lie {len(loading.rows_in(low, high))} row(s), and "
+            "a line needs three that rise."
+        )
+    return line
+
+
+def require_elastic(line: Line) -> None:
+    """The line lies before the yield."""
+    start = line.e[: line.rows[0] + 1].argmin()
+    if line.permanent[start] > OFFSET:
+        raise TooFewRows(f"{_between(*line.window)}, the specimen has already yielded.")
+    if line.top / line.modulus > 0.1:
         raise ValueError(
-            f"The elastic strain would be {top / line.modulus:.0%}, which only a "
+            f"The elastic strain would be {line.top / line.modulus:.0%}, which only a "
             f"rubber reaches, and this method does not suit one. {_NOT_A_FRACTION}"
         )
 
 
-def _between(window: Window) -> str:
-    return f"Between the stresses {window[0]:.4g} and {window[1]:.4g},"
+def _between(low: float, high: float) -> str:
+    return f"Between the stresses {low:.4g} and {high:.4g}"
 
 
-def require_certain(
-    e: Column, s: Column, line: Line, window: Window, doubt: Doubt
-) -> None:
+def require_certain(doubt: Doubt) -> None:
     """The numbers are within their limits. If not, name the largest cause."""
-    if line.is_tight and doubt.is_small:
+    if doubt.is_small:
         return
-    where, unsure = _between(window), doubt.modulus > MODULUS_LIMIT
+    line, (low, high) = doubt.line, doubt.line.window
+    where, unsure = f"{_between(low, high)},", doubt.modulus > MODULUS_LIMIT
     size = f"The proof stress could be {doubt.proof_stress:.1%} off."
     if unsure:
         size = f"The modulus could be {doubt.modulus:.1%} off."
@@ -98,17 +97,17 @@ def require_certain(
             f"readings this noisy or coarse. {size} Record more rows and digits. If "
             "the stress drops there, read the upper and lower yield stress from a plot."
         )
-    if doubt.lost_to_bend < doubt.lost_to_toe / 3:
+    if np.median(doubt.lost_to_bend) < np.median(doubt.lost_to_toe) / 3:
         raise ValueError(
             f"{where} the curve is still growing steeper, as it does while the grips "
             f"settle. {size} {_SET_WINDOW} its steepest straight part."
         )
-    if doubt.toe_end > max(window[0] / 2, window[1] / 5):
+    if doubt.curves.toe_end > max(low / 2, high / 5):
         raise ValueError(
             f"{where} the curve's soft start runs into the yield, and leaves no "
             f"straight part. {size} Test with a preload, so that the grips settle."
         )
-    half = line.rows[: len(line.rows) // 2 + 1]
+    e, s, half = line.e, line.s, line.rows[: len(line.rows) // 2 + 1]
     first = np.polyfit(e[half], s[half], 1)[0] / line.modulus if np.ptp(e[half]) else 1
     if first > 1.2:
         raise ValueError(
@@ -121,11 +120,10 @@ def require_certain(
     )
 
 
-def require_recorded_yield(e: Column, s: Column, line: Line) -> None:
+def require_recorded_yield(line: Line) -> None:
     """The record shows where the curve meets the offset line, or that it never does."""
-    permanent = line.permanent_strain(e, s)
-    if (pair := crossing(e, s, line)) is None:
-        rows = onward_rows(e, line.rows[-1])
+    e, s, permanent, rows = line.e, line.s, line.permanent, line.onward
+    if line.crossing is None:
         follows = permanent[rows] > -0.05 * s.max() / line.modulus
         reached = s[rows[follows & (permanent[rows] < OFFSET)]].max(initial=0)
         if reached < 0.9 * s.max():
@@ -137,11 +135,11 @@ def require_recorded_yield(e: Column, s: Column, line: Line) -> None:
             )
         return
 
-    before, after = pair
+    before, after = line.crossing
     gap = e[after] - e[before]
     place = f"From position {before} to {after} the strain jumps by {gap:.2g}"
     hides_bend = gap > OFFSET / 2 and s[after] - s[before] < 0.5 * line.modulus * gap
-    if hides_bend and abs((proof_stress(e, s, line) or 0) / s[after] - 1) > 0.03:
+    if hides_bend and abs((line.proof_stress or 0) / s[after] - 1) > 0.03:
         raise ValueError(
             f"{place} and the stress from {s[before]:.4g} to {s[after]:.4g}. The "
             "proof stress lies somewhere between: too few rows were recorded at yield."
@@ -156,7 +154,7 @@ def require_recorded_yield(e: Column, s: Column, line: Line) -> None:
 
     on_line = (np.abs(permanent) < OFFSET / 2) & (s < s[line.rows[-1]])
     again = after + np.flatnonzero(on_line[after:])
-    if len(again) and Line.through(e, s, again) and s[again[0] :].max() > s[after] / 2:
+    if least_squares(e[again], s[again]) and s[again[0] :].max() > s[after] / 2:
         raise ValueError(
             f"A second test seems to start at position {again[0]}. Pass the rows of "
             "one test only."

@@ -22,6 +22,11 @@ _FRACTIONS = {"%": 0.01, "mm/mm": 1, "m/m": 1, "in/in": 1, "1": 1, "‰": 1e-3}
 _FRACTIONS |= {"mm/m": 1e-3, "µm/m": 1e-6, "µε": 1e-6, "microstrain": 1e-6}
 _STRONGEST = 20_000  # MPa, far above any bar or fibre
 
+# The units that need no size, those that are divided by one, and that size's name
+_Quantity = tuple[Mapping[str, float], Mapping[str, float], str]
+_STRESS = _MPA, _NEWTONS, "AREA in mm²"
+_STRAIN = _FRACTIONS, _MILLIMETRES, "GAUGE_LENGTH in mm"
+
 
 def curve(
     table: pd.DataFrame,
@@ -55,16 +60,8 @@ def curve(
             is needed and absent.
     """
     units = units or {}
-    per_area = _factor(table, force, units, _MPA, _NEWTONS, area, "AREA in mm²")
-    per_length = _factor(
-        table,
-        extension,
-        units,
-        _FRACTIONS,
-        _MILLIMETRES,
-        gauge_length,
-        "GAUGE_LENGTH in mm",
-    )
+    per_area = _factor(table, force, units, _STRESS, area)
+    per_length = _factor(table, extension, units, _STRAIN, gauge_length)
     stress = per_area * column(table, force, gaps=True)
     strain = per_length * column(table, extension, gaps=True)
     if np.nanmax(stress) > _STRONGEST:
@@ -82,30 +79,27 @@ def _factor(
     table: pd.DataFrame,
     name: str,
     units: Mapping[str, str],
-    ready: Mapping[str, float],
-    to_divide: Mapping[str, float],
+    quantity: _Quantity,
     size: float | None,
-    size_name: str,
 ) -> float:
+    ready, to_divide, size_name = quantity
     known = {**to_divide, **ready}
     written, given = unit(table, name), units.get(name, "")
     if written == "-" and "1" in ready and not given:
         written = "1"
-    found = {_spelt(text, known) for text in (written, given)} - {None}
-    if len(found) > 1 and len({known[str(text)] for text in found}) > 1:
+    by_file, by_user = _spelt(written, known), _spelt(given, known)
+    if by_file and by_user and known[by_file] != known[by_user]:
         raise ValueError(
             f"The file gives {name!r} in {written}, but UNITS says {given}. "
             "Correct one of them."
         )
-    if not found or given and not _spelt(given, known):
-        what = (
-            f"the unknown unit {given or written!r}" if given or written else "no unit"
-        )
+    if not (chosen := by_file or by_user) or given and not by_user:
+        text = given or written
+        what = f"the unknown unit {text!r}" if text else "no unit"
         raise ValueError(
             f"The column {name!r} has {what}. Set UNITS = {{{name!r}: ...}}, with "
             f"one of {', '.join(map(repr, known))}."
         )
-    chosen = str(found.pop())
     if chosen in ready:
         return ready[chosen]
     if not isinstance(size, Real) or not 0 < size < np.inf:

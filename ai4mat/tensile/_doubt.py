@@ -10,25 +10,14 @@ explains the readings. A line is as doubtful as it is far from these curves.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import cached_property
-from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ai4mat._arrays import Column
+from ai4mat._arrays import Column, Rows
 from ai4mat.tensile._noise import Noise, median_of_three
-from ai4mat.tensile._offset import (
-    OFFSET,
-    Line,
-    Rows,
-    crossing,
-    onward_rows,
-    proof_stress,
-    rows_at_proof,
-    rows_in,
-)
+from ai4mat.tensile._offset import OFFSET, Line, Loading
 
 Table = NDArray[np.float64]
 
@@ -48,55 +37,18 @@ _TOES = np.array(
 )
 
 
-@dataclass(frozen=True)
-class Doubt:
-    """How far a line could be off, and why. All but toe_end are fractions."""
-
-    modulus: float
-    proof_stress: float
-    lost_to_toe: float  # of the slope
-    lost_to_bend: float
-    toe_end: float  # a stress
-
-    @property
-    def is_small(self) -> bool:
-        return self.modulus <= MODULUS_LIMIT and self.proof_stress <= PROOF_LIMIT
-
-    @property
-    def is_from_shape(self) -> bool:
-        """From a toe or a bend, more than from noise."""
-        return self.lost_to_toe + self.lost_to_bend > max(0.4 * self.modulus, 0.02)
-
-
-@dataclass(frozen=True)
 class PlausibleCurves:
     """Curves that could lie behind the readings. An array has one entry for each."""
 
-    e: Column
-    s: Column
-    noise: Noise
-    top: float
-    slack: Column
-    compliance: Column
-    toe_shape: Rows
-    toe_size: Column
-    bend_shape: Rows
-    bend_size: Column
-
-    @classmethod
-    def behind(
-        cls, e: Column, s: Column, loading: Column, line: Line, top: float
-    ) -> Self:
-        """The line is a first guess, and top its proof stress or the highest stress."""
-        elastic = top / line.modulus
-        rows = rows_in(loading, (0.05 * top, 0.95 * top))
-        residuals = line.permanent_strain(e[line.rows], s[line.rows])
-        noise = Noise.in_rows(e, s, rows, residuals, line.modulus)
+    def __init__(self, loading: Loading, guess: Line) -> None:
+        e, s, top = guess.e, guess.s, guess.top
+        elastic = top / guess.modulus
+        rows = loading.rows_in(0.05 * top, 0.95 * top)
+        noise = Noise(e, s, rows, guess.permanent[guess.rows], guess.modulus)
         low = min(0.02 * top + 2 * noise.stress, 0.15 * top)
-        rows = rows_in(loading, (low, 0.85 * top))
-        rows = rows if len(rows) > len(line.rows) else line.rows
-        # In these units the line's own slope is 1.
-        x, y = s[rows] / top, line.permanent_strain(e[rows], s[rows]) / elastic
+        rows = max(guess.rows, loading.rows_in(low, 0.85 * top), key=len)
+        # In these units the guess's own slope is 1.
+        x, y = s[rows] / top, guess.permanent[rows] / elastic
         in_x, in_y = noise.stress / top, noise.strain / elastic
         tame = np.abs(y - median_of_three(y)) < 0.1 + 8 * np.hypot(in_x, in_y)
         x, y, count = _thinned(x[tame], y[tame])
@@ -105,85 +57,93 @@ class PlausibleCurves:
         scatter = np.hypot(in_y, in_x * (1 + 6 * np.abs(y))) / np.sqrt(count)
         # No specimen has exactly one of the shapes, least of all in its toe.
         misfit = 0.0005 + np.maximum(0.01 * y, -0.1 * y)
-        yields = crossing(e, s, line) is not None
-        error = np.hypot(scatter, misfit)
-        toes, bends, drawn = _draw(x, y, error, OFFSET / elastic, yields)
-        slack, slope, toe, bend = elastic * drawn
-        compliance = (elastic + slope) / top
-        return cls(
-            e, s, noise, top, line.slack + slack, compliance, toes, toe, bends, bend
-        )
+        error, yields = np.hypot(scatter, misfit), guess.crossing is not None
+        self.toes, self.bends, drawn = _draw(x, y, error, OFFSET / elastic, yields)
+        slack, slope, self.toe_size, self.bend_size = elastic * drawn
+        self.slack, self.compliance = guess.slack + slack, (elastic + slope) / top
+        self.noise, self.top = noise, top
 
-    def doubt(self, line: Line) -> Doubt:
-        proof = None if self._is_polymer else proof_stress(self.e, self.s, line)
-        return Doubt(
-            modulus=self.modulus_doubt(line),
-            proof_stress=_bound(self._proof_errors(line, proof)) if proof else 0,
-            lost_to_toe=float(np.median(self._lost_to_toe(line))),
-            lost_to_bend=float(np.median(self._lost_to_bend(line))),
-            toe_end=float(self.top * np.median(_TOES[self.toe_shape, 0])),
-        )
-
-    def modulus_doubt(self, line: Line) -> float:
-        errors = line.modulus * self.compliance - 1
-        if self._is_polymer:
-            errors += self._lost_to_bend(line).clip(max=0.15)
-        return _bound(errors)
-
-    def _lost_to_toe(self, line: Line) -> Column:
-        return self.toe_size * self._slopes(_toes, line)[self.toe_shape]
-
-    def _lost_to_bend(self, line: Line) -> Column:
-        return self.bend_size * self._slopes(_bends, line)[self.bend_shape]
-
-    def _slopes(self, shapes: Callable[[Column], Table], line: Line) -> Column:
-        """Of each shape over the line's rows, as a share of the line's compliance."""
-        x = self.s[line.rows[:: 1 + len(line.rows) // 100]] / self.top
-        to_slope = np.linalg.pinv(np.vander(x, 2))[0]
-        slopes: Column = line.modulus / self.top * (shapes(x) @ to_slope)
-        return slopes
+    @property
+    def toe_end(self) -> float:
+        return float(self.top * np.median(_TOES[self.toes, 0]))
 
     @cached_property
-    def _is_polymer(self) -> bool:
+    def is_polymer(self) -> bool:
         """Springier than a metal, or bent from the start. Its E is a mean slope."""
         elastic = self.top * self.compliance.mean()
-        start, power = _BENDS[self.bend_shape].T
+        start, power = _BENDS[self.bends].T
         from_start = np.mean((start == 0) & (power < 2.6)) > 0.9
         return bool(elastic > 0.02 or (elastic > 0.007 and from_start))
 
-    def _proof_errors(self, line: Line, proof: float) -> Column:
+
+class Doubt:
+    """How far a line could be off, and why. Each number is a fraction."""
+
+    def __init__(self, line: Line, curves: PlausibleCurves) -> None:
+        self.line, self.curves = line, curves
+        errors = line.modulus * curves.compliance - 1
+        if curves.is_polymer:
+            errors += self.lost_to_bend.clip(max=0.15)
+        self.modulus = _bound(errors)
+
+    @property
+    def is_small(self) -> bool:
+        is_sure = self.line.is_tight and self.modulus <= MODULUS_LIMIT
+        return is_sure and self.proof_stress <= PROOF_LIMIT
+
+    @cached_property
+    def is_from_shape(self) -> bool:
+        """From a toe or a bend, more than from noise."""
+        lost = np.median(self.lost_to_toe) + np.median(self.lost_to_bend)
+        return bool(lost > max(0.4 * self.modulus, 0.02))
+
+    @property
+    def lost_to_toe(self) -> Column:
+        return self.curves.toe_size * self._slopes(_toes)[self.curves.toes]
+
+    @property
+    def lost_to_bend(self) -> Column:
+        return self.curves.bend_size * self._slopes(_bends)[self.curves.bends]
+
+    def _slopes(self, shapes: Callable[[Column], Table]) -> Column:
+        """Of each shape over the line's rows, as a share of the line's compliance."""
+        line, top = self.line, self.curves.top
+        x = line.s[line.rows[:: 1 + len(line.rows) // 100]] / top
+        to_slope = np.linalg.pinv(np.vander(x, 2))[0]
+        slopes: Column = line.modulus / top * (shapes(x) @ to_slope)
+        return slopes
+
+    @cached_property
+    def proof_stress(self) -> float:
         """Each curve has its own offset line, which cuts the record elsewhere."""
-        rows = onward_rows(self.e, line.rows[-1])
-        permanent = line.permanent_strain(self.e[rows], self.s[rows])
+        line, curves, noise = self.line, self.curves, self.curves.noise
+        if curves.is_polymer or not (proof := line.proof_stress):
+            return 0
+        permanent = line.permanent[line.onward]
         groups = (8 * permanent / OFFSET).clip(-1, 24).round().astype(np.intp) + 1
-        permanent, stress, _ = _means(groups, permanent, self.s[rows])
+        permanent, stress, _ = _means(groups, permanent, line.s[line.onward])
 
         rng = np.random.default_rng(1)
-        in_strain, in_stress = rng.normal(size=(2, len(self.slack)))
-        count = max(1, len(rows_at_proof(self.e, self.s, line)) / 1.6)  # of a median
-        shift = self.slack - line.slack + in_strain * self.noise.strain / count**0.5
+        in_strain, in_stress = rng.normal(size=(2, _DRAWS))
+        count = max(1, len(line.rows_at_proof) / 1.6)  # of a median
+        shift = curves.slack - line.slack + in_strain * noise.strain / count**0.5
         level = np.interp(OFFSET, permanent, stress)
-        cut = np.full(len(shift), level)
+        cut = np.full(_DRAWS, level)
         for _ in range(3):
-            tilt = cut * (self.compliance - 1 / line.modulus)
+            tilt = cut * (curves.compliance - 1 / line.modulus)
             cut = np.interp(OFFSET + shift + tilt, permanent, stress)
-        misread = in_stress * self.noise.stress / count**0.5
+        misread = in_stress * noise.stress / count**0.5
         if count > 1:  # a median of rounded readings is rounded too
-            misread += self.noise.stress_step * rng.uniform(-0.5, 0.5, len(cut))
-        misread += self._hidden_in_drop(line, proof, rows) * rng.uniform(
-            -1, 1, len(cut)
-        )
-        errors: Column = proof / (proof + cut - level + misread) - 1
-        return errors
+            misread += noise.stress_step * rng.uniform(-0.5, 0.5, _DRAWS)
+        misread += _hidden_in_drop(line, proof, noise) * rng.uniform(-1, 1, _DRAWS)
+        return _bound(proof / (proof + cut - level + misread) - 1)
 
-    def _hidden_in_drop(self, line: Line, proof: float, rows: Rows) -> float:
-        """A drop has corners, so the cut could lie anywhere between two readings."""
-        permanent = line.permanent_strain(self.e[rows], self.s[rows])
-        near = rows[np.abs(permanent - OFFSET) < 3 * self.noise.strain]
-        s = self.s[np.union1d(near, crossing(self.e, self.s, line) or near)]
-        if s[0] - s[-1] <= 4 * self.noise.stress:
-            return 0
-        return float(max(s[0] - proof, proof - s[-1]))
+
+def _hidden_in_drop(line: Line, proof: float, noise: Noise) -> float:
+    """A drop has corners, so the cut could lie anywhere between two readings."""
+    near = line.onward[np.abs(line.permanent[line.onward] - OFFSET) < 3 * noise.strain]
+    first, last = line.s[np.union1d(near, line.crossing or near)[[0, -1]]]
+    return 0 if first - last <= 4 * noise.stress else max(first - proof, proof - last)
 
 
 def _bound(errors: Column) -> float:

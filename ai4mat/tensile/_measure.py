@@ -6,23 +6,14 @@ import matplotlib.pyplot as plt
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ai4mat._arrays import Column, numeric_curve
+from ai4mat._arrays import Column, Rows, numeric_curve
 from ai4mat.plots import TRAIN
 from ai4mat.tensile import _checks as checks
-from ai4mat.tensile._doubt import PlausibleCurves
-from ai4mat.tensile._offset import (
-    OFFSET,
-    Line,
-    Rows,
-    Window,
-    crossing,
-    first_loading,
-    proof_stress,
-    rows_in,
-)
+from ai4mat.tensile._doubt import Doubt, PlausibleCurves
+from ai4mat.tensile._offset import OFFSET, Line, Loading, Window
 
 # Windows as fractions of the proof stress, and how much steeper a rival must be.
-_USUAL = (0.15, 0.5)
+_LOW, _HIGH = 0.15, 0.5  # the usual one
 _FOR_EARLY_YIELD = {(0.1, 0.4): 0.0, (0.05, 0.25): 0.04}
 _FOR_LONG_TOE = {(0.3, 0.6): 0.08, (0.4, 0.7): 0.08}
 # Where those leave too much doubt, the best of these may not.
@@ -144,25 +135,22 @@ def measure(
     """
     e, s = numeric_curve(strain, stress)
     checks.require_tensile_test(e, s)
-    loading = first_loading(s)
+    loading = Loading(e, s)
     if window is None:
-        window, line = _find_window(e, s, loading)
+        line = _find_line(loading)
     else:
-        window = _checked_window(window, s.max())
-        line = _line_in(e, loading, window)
-        top = _top(e, s, line)
-        checks.require_elastic(e, s, line, window, top)
-        curves = PlausibleCurves.behind(e, s, loading, line, top)
-        checks.require_certain(e, s, line, window, curves.doubt(line))
-    checks.require_recorded_yield(e, s, line)
+        line = checks.require_line(loading, *_checked_window(window, s.max()))
+        checks.require_elastic(line)
+        checks.require_certain(Doubt(line, PlausibleCurves(loading, line)))
+    checks.require_recorded_yield(line)
     return Measurement(
         modulus=line.modulus,
-        proof_stress=proof_stress(e, s, line),
+        proof_stress=line.proof_stress,
         tensile_strength=float(s.max()),
         slack=line.slack,
-        window=window,
+        window=line.window,
         elastic_rows=line.rows,
-        proof_rows=crossing(e, s, line),
+        proof_rows=line.crossing,
         strength_row=int(s.argmax()),
         strain=e,
         stress=s,
@@ -178,76 +166,52 @@ def _checked_window(window: Window, strength: float) -> Window:
     return float(window[0]), float(window[1])
 
 
-def _line_in(e: Column, loading: Column, window: Window) -> Line:
-    rows = rows_in(loading, window)
-    if (line := Line.through(e, loading, rows)) is None:
-        raise checks.TooFewRows(
-            f"Between the stresses {window[0]:.4g} and {window[1]:.4g} lie {len(rows)} "
-            "row(s), and a line needs three that rise."
-        )
-    return line
-
-
-def _top(e: Column, s: Column, line: Line) -> float:
-    return proof_stress(e, s, line) or float(s.max())
-
-
-def _find_window(e: Column, s: Column, loading: Column) -> tuple[Window, Line]:
+def _find_line(loading: Loading) -> Line:
     refusals = []
     # A soft metal yields so far below its strength that the first guess can be lost.
-    for guess in s.max() / np.array([1, 3, 9]):
+    for guess in loading.s.max() / np.array([1, 3, 9]):
         try:
-            return _iterate(e, s, loading, float(guess))
+            return _iterate(loading, float(guess))
         except ValueError as refusal:
             refusals.append(refusal)
     # A lost guess finds too few rows, so any other cause says more.
     raise min(refusals, key=lambda refusal: isinstance(refusal, checks.TooFewRows))
 
 
-def _iterate(e: Column, s: Column, loading: Column, top: float) -> tuple[Window, Line]:
+def _iterate(loading: Loading, top: float) -> Line:
     for _ in range(20):  # one row may go in and out for ever, which changes little
-        window, line = _straight_part(e, loading, top)
-        top, previous = _top(e, s, line), top
-        if top == previous:
+        line = _straight_part(loading, top)
+        if line.top == top:
             break
-    checks.require_elastic(e, s, line, window, top)
-    curves = PlausibleCurves.behind(e, s, loading, line, top)
-    doubt = curves.doubt(line)
+        top = line.top
+    checks.require_elastic(line)
+    doubt = Doubt(line, PlausibleCurves(loading, line))
     noisy = doubt.modulus > 0.07 and not doubt.is_from_shape  # more rows would help
-    will_do = line.is_tight and doubt.is_small and not noisy
-    if not will_do and (spare := _spare(e, loading, curves)):
+    if (noisy or not doubt.is_small) and (spare := _spare(loading, doubt.curves)):
         return spare
-    checks.require_certain(e, s, line, window, doubt)
-    return window, line
+    checks.require_certain(doubt)
+    return line
 
 
-def _spare(
-    e: Column, loading: Column, curves: PlausibleCurves
-) -> tuple[Window, Line] | None:
-    """The window with the surest modulus, if its doubt is small."""
-    found = []
+def _spare(loading: Loading, curves: PlausibleCurves) -> Line | None:
+    """The line with the surest modulus, if its doubt is small."""
+    doubts = []
     for low, high in _SPARE:
-        window = (low * curves.top, high * curves.top)
-        line = Line.through(e, loading, rows_in(loading, window))
+        line = loading.line_in(low * curves.top, high * curves.top)
         if line and line.is_tight and len(line.rows) >= _SPARE_ROWS:
-            found.append((window, line))
-    best = min(found, key=lambda pair: curves.modulus_doubt(pair[1]), default=None)
-    return best if best and curves.doubt(best[1]).is_small else None
+            doubts.append(Doubt(line, curves))
+    least = min(doubts, key=lambda doubt: doubt.modulus, default=None)
+    return least.line if least and least.is_small else None
 
 
-def _straight_part(e: Column, loading: Column, top: float) -> tuple[Window, Line]:
-    """The usual window, unless a toe or an early yield reaches into it."""
-
-    def line_between(low: float, high: float) -> Line | None:
-        return Line.through(e, loading, rows_in(loading, (low * top, high * top)))
-
-    window = (_USUAL[0] * top, _USUAL[1] * top)
-    line = _line_in(e, loading, window)
-    above = line_between(0.5, 0.75)
+def _straight_part(loading: Loading, top: float) -> Line:
+    """In the usual window, unless a toe or an early yield reaches into it."""
+    line = checks.require_line(loading, _LOW * top, _HIGH * top)
+    above = loading.line_in(0.5 * top, 0.75 * top)
     yields_early = above and line.is_steeper(above, by=0.3)
     rivals = _FOR_EARLY_YIELD if yields_early else _FOR_LONG_TOE
     for (low, high), lead in rivals.items():
-        rival = line_between(low, high)
+        rival = loading.line_in(low * top, high * top)
         if rival and rival.modulus > (1 + lead) * line.modulus and rival.margin < 0.07:
-            window, line = (low * top, high * top), rival
-    return window, line
+            line = rival
+    return line

@@ -1,31 +1,16 @@
 """How finely a machine reads strain and stress."""
 
-from dataclasses import dataclass
-from typing import Self
-
 import numpy as np
-from numpy.typing import NDArray
 
-from ai4mat._arrays import Column
+from ai4mat._arrays import Column, Rows
 
 
-@dataclass(frozen=True)
 class Noise:
     """The standard deviations of one reading, and the step of a rounded stress."""
 
-    strain: float
-    stress: float
-    stress_step: float
-
-    @classmethod
-    def in_rows(
-        cls,
-        e: Column,
-        s: Column,
-        rows: NDArray[np.intp],
-        residuals: Column,
-        modulus: float,
-    ) -> Self:
+    def __init__(
+        self, e: Column, s: Column, rows: Rows, residuals: Column, modulus: float
+    ) -> None:
         """The residuals are strains, about a line with that modulus."""
         if len(rows) < 30:  # too few to tell, so the next ones help
             rows = np.arange(rows[0] if len(rows) else 0, len(e))[:30]
@@ -38,8 +23,9 @@ class Noise:
         if (both := np.hypot(in_e, in_s / modulus)) > most:
             in_e, in_s = in_e * most / both, in_s * most / both
 
-        e_step, s_step = _step(e), _step(s)
-        return cls(max(in_e, e_step / 12**0.5), max(in_s, s_step / 12**0.5), s_step)
+        self.stress_step = _step(s)
+        self.strain = max(in_e, _step(e) / 12**0.5)
+        self.stress = max(in_s, self.stress_step / 12**0.5)
 
 
 def median_of_three(values: Column) -> Column:
