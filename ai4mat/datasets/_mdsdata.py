@@ -1,5 +1,6 @@
 """Reach the package mdsdata, and the image archives inside it."""
 
+from importlib import import_module
 from inspect import getfile
 from io import BytesIO
 from pathlib import Path
@@ -14,7 +15,7 @@ from PIL import Image
 
 def mdsdata() -> ModuleType:
     try:
-        import mdsdata as package
+        return import_module("mdsdata")
     except ModuleNotFoundError as error:
         if error.name != "mdsdata":
             raise
@@ -23,8 +24,6 @@ def mdsdata() -> ModuleType:
             "Run: python -m pip install --no-deps mdsdata",
             name="mdsdata",
         ) from None
-    module: ModuleType = package
-    return module
 
 
 def read_archive(

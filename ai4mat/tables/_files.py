@@ -8,6 +8,8 @@ import pandas as pd
 
 from ai4mat._arguments import require_file
 
+_HIDDEN = re.compile(r"(^|/)(\.|~\$|Thumbs\.db|desktop\.ini)")
+
 
 def files_in(path: str | PathLike[str]) -> dict[str, Path]:
     """List the files of a folder and its subfolders, or just the one file.
@@ -20,16 +22,12 @@ def files_in(path: str | PathLike[str]) -> dict[str, Path]:
     """
     if not (folder := Path(path)).is_dir():
         return {folder.name: require_file(folder)}
-    files = {
-        f.relative_to(folder).as_posix(): f for f in folder.rglob("*") if f.is_file()
-    }
-    names = [
-        n for n in files if not re.search(r"(^|/)(\.|~\$|Thumbs\.db|desktop\.ini)", n)
-    ]
+    files = (f.relative_to(folder).as_posix() for f in folder.rglob("*") if f.is_file())
+    names = [name for name in files if not _HIDDEN.search(name)]
     if not names:
         raise ValueError(f"The folder {str(path)!r} holds no files.")
     names.sort(key=lambda name: re.sub(r"\d+", lambda n: n[0].zfill(20), name))
-    return {name: files[name] for name in names}
+    return {name: folder / name for name in names}
 
 
 def write(table: pd.DataFrame, path: str | PathLike[str]) -> None:

@@ -4,14 +4,10 @@ import re
 from collections.abc import Iterator
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ai4mat.tables._numbers import DASH, EMPTY, NUMBER, QUANTITY, WORD, Cells
+from ai4mat.tables._numbers import DASH, NUMBER, QUANTITY, WORD, Cells, Mask, Rows
 from ai4mat.tables._sheets import as_text
 from ai4mat.tables._units import is_unit
-
-Rows = NDArray[np.intp]
-Mask = NDArray[np.bool_]
 
 
 def tables_in(cells: Cells, rows: Rows, depth: int = 3) -> Iterator[Rows]:
@@ -24,13 +20,14 @@ def tables_in(cells: Cells, rows: Rows, depth: int = 3) -> Iterator[Rows]:
         yield from tables_in(cells, rows[start + len(table) :], depth - 1)
 
 
-def core(kind: NDArray[np.int8]) -> Rows:
+def core(cells: Cells) -> Rows:
     """The largest run of like rows: about as wide, and with numbers below numbers."""
-    filled = (kind != EMPTY).sum(axis=1)
-    telling = np.isin(kind, (NUMBER, QUANTITY, WORD))
+    kind, filled = cells.kind, cells.is_filled.sum(axis=1)
+    telling = cells.is_number | cells.is_word
+    # For each cell, the nearest number or word above it
     last = np.maximum.accumulate(telling * np.arange(len(kind))[:, None])[:-1]
-    before = np.take_along_axis(kind * telling, last, axis=0)
-    clash = (telling[1:] & (before != EMPTY) & (kind[1:] != before)).any(axis=1)
+    above = last, np.arange(kind.shape[1])
+    clash = (telling[1:] & telling[above] & (kind[1:] != kind[above])).any(axis=1)
     clash |= (2 * filled[1:] <= filled[:-1]) | (2 * filled[:-1] <= filled[1:])
     run = np.append(0, clash.cumsum())
     size = np.bincount(run, filled + 2 * (kind == NUMBER).sum(axis=1))
@@ -38,25 +35,20 @@ def core(kind: NDArray[np.int8]) -> Rows:
 
 
 def _heading_of_core(cells: Cells, rows: Rows) -> int | None:
-    inner = core(cells.kind)
-    top, filled = int(inner[0]), (cells.kind != EMPTY).sum(axis=1)
+    inner = core(cells)
+    top, filled = int(inner[0]), cells.is_filled.sum(axis=1)
     width = np.median(filled[inner])
     wide, numbers = filled > width / 2, cells.kind == NUMBER
-    numeric = cells.is_number[inner].sum(axis=0) > (cells.kind[inner] == WORD).sum(
-        axis=0
-    )
+    numeric = cells.is_number[inner].sum(axis=0) > cells.is_word[inner].sum(axis=0)
     if not numeric.any():
         start = max(np.flatnonzero(~wide[:top]), default=-1) + 1
         return start + int(((filled >= width) & ~numbers.any(axis=1))[start:].argmax())
 
-    named = ~numeric & (cells.kind[inner] == WORD).any(axis=0)
+    named = ~numeric & cells.is_word[inner].any(axis=0)
     shapes = name_shapes(cells[inner[:1000]], named)
     has_shapes = 0 < 2 * len(shapes) <= min(len(inner), 1000) * named.sum()
-    in_numeric = cells.kind[:, numeric]
-    words = (in_numeric == WORD) | (in_numeric == QUANTITY) & numbers[top, numeric]
-    wordy = (2 * words.sum(axis=1) >= numeric.sum()) & (in_numeric != NUMBER).all(
-        axis=1
-    )
+    words = (cells.is_word | (cells.kind == QUANTITY) & numbers[top])[:, numeric]
+    wordy = (2 * words.sum(axis=1) >= numeric.sum()) & ~numbers[:, numeric].any(axis=1)
     candidates = [
         int(i)
         for i in np.flatnonzero(wordy[:top])
@@ -68,14 +60,9 @@ def _heading_of_core(cells: Cells, rows: Rows) -> int | None:
         if above == i - 1 and is_units(cells[i - 1], cells[i], numeric, named):
             continue
         # A sample may have words for numbers, such as "broken".
-        among_samples = i and wide[i - 1] and cells[i - 1].is_number[numeric].any()
-        one_word = len(set(cells.typed[i, numeric])) == 1 and not has_shapes
-        if (
-            above is not None
-            and among_samples
-            and one_word
-            and rows[i - 1] + 1 == rows[i]
-        ):
+        adjoins = above is not None and rows[i - 1] + 1 == rows[i]
+        below_sample = adjoins and wide[i - 1] and cells[i - 1].is_number[numeric].any()
+        if below_sample and len(set(cells.typed[i, numeric])) == 1 and not has_shapes:
             continue
         if wide[i] or above in (None, i - 1):
             return int((cells.typed[: i + 1] == cells.typed[i]).all(axis=1).argmax())
@@ -95,8 +82,7 @@ def name_shapes(cells: Cells, named: Mask) -> set[tuple[int, str]]:
 def up_to_next_table(cells: Cells, rows: Rows) -> Rows:
     """Another table starts with a row of new words that stands apart, above numbers."""
     table = cells[rows]
-    words, numbers = table.kind == WORD, table.is_number
-    filled = (table.kind != EMPTY).sum(axis=1)
+    words, numbers, filled = table.is_word, table.is_number, table.is_filled.sum(axis=1)
     apart = np.append(False, (np.diff(rows) > 1) | (2 * filled[:-1] <= filled[1:]))
     first = int(numbers[1:].any(axis=1).argmax()) + 1 if len(rows) > 1 else 0
     named = words[first] & ~numbers[:1000].any(axis=0)
@@ -105,12 +91,8 @@ def up_to_next_table(cells: Cells, rows: Rows) -> Rows:
         is_new = len(set(table.typed[i, words[i]])) == words[i].sum()
         is_new &= (table.typed[i] != table.typed[0]).any()
         over_numbers = (numbers[i + 1 : i + 4] & words[i]).any(axis=1).sum() > 1
-        if (
-            i > first
-            and is_new
-            and over_numbers
-            and not shapes & name_shapes(table[[i]], named)
-        ):
+        is_sample = shapes & name_shapes(table[[i]], named)
+        if i > first and is_new and over_numbers and not is_sample:
             return rows[:i]
     return rows
 

@@ -1,40 +1,45 @@
 """Which rows of a table are measurements."""
 
 from collections.abc import Collection
-from dataclasses import dataclass, field
 
 import numpy as np
 
 from ai4mat.tables._headings import (
-    Mask,
-    Rows,
     core,
     is_units,
     name_shapes,
     tables_in,
     up_to_next_table,
 )
-from ai4mat.tables._numbers import DASH, EMPTY, GAP, WORD, Cells
+from ai4mat.tables._numbers import DASH, GAP, WORD, Cells, Mask, Rows
 from ai4mat.tables._sheets import Sheet, as_text
 from ai4mat.tables._summaries import summary_rows
 from ai4mat.tables._units import name_and_unit, without_brackets
 
 
-@dataclass
 class Layout:
     """One table of a sheet. Its rows are counted as the sheet's."""
 
-    sheet: Sheet
-    cells: Cells
-    heading_row: int
-    rows: Rows  # at first, all below the headings
-    numeric: Mask  # the columns that hold mostly numbers
-    named: Mask  # and those in which most rows have a name
-    headings: list[str] = field(default_factory=list)
-    units: dict[int, str] = field(default_factory=dict)
-    left_out: dict[str, Rows] = field(default_factory=dict)
-    keep: Collection[int] = ()  # lines that are samples, whatever they look like
-    unsure: Rows = field(default_factory=lambda: np.arange(0))  # may be summaries
+    def __init__(self, sheet: Sheet, cells: Cells, table: Rows, kept: Mask) -> None:
+        """The kept rows are samples, whatever they look like."""
+        self.sheet, self.cells, self.kept = sheet, cells, kept
+        self.heading_row, self.rows = int(table[0]), table[1:]
+        numbers = cells.is_number[self.rows].sum(axis=0)
+        words = cells.is_word[self.rows].sum(axis=0)
+        # The columns that hold mostly numbers, and those in which most rows have a name
+        self.numeric: Mask = (numbers >= words) & (numbers > 0)
+        self.named: Mask = ~self.numeric & (2 * words > len(self.rows))
+        self.headings = _headings(self)
+        self.units: dict[int, str] = {}
+        self.left_out: dict[str, Rows] = {}
+
+        _take_units(self)
+        self.leave_out("repeated headings", _repeats(self))
+        is_summary, may_be_one = summary_rows(cells[self.rows], self.named)
+        unsure = self.rows[may_be_one & ~kept[self.rows]]
+        self.leave_out("a summary", is_summary)
+        self.leave_out("a note", _notes(self))
+        self.unsure: Rows = np.intersect1d(unsure, self.rows)
 
     @property
     def width(self) -> int:
@@ -45,10 +50,10 @@ class Layout:
         """The cells in rows that are alike. A cover sheet has few."""
         if self.width < 3 and not self.numeric.any():
             return 0
-        return len(core(self.cells.kind[self.rows])) * self.width
+        return len(core(self.cells[self.rows])) * self.width
 
     def leave_out(self, reason: str, chosen: Mask) -> None:
-        chosen = chosen & ~np.isin(self.sheet.lines[self.rows], list(self.keep))
+        chosen = chosen & ~self.kept[self.rows]
         if chosen.any():
             self.left_out[reason], self.rows = self.rows[chosen], self.rows[~chosen]
 
@@ -61,38 +66,18 @@ def layouts(
     keep: Collection[int],
 ) -> list[Layout]:
     """The sheet's tables, or the one whose headings are in the given line."""
-    rows = np.flatnonzero((cells.kind != EMPTY).any(axis=1))
-    rows = rows[~np.isin(sheet.lines[rows], list(skip))]
+    skipped, kept = (np.isin(sheet.lines, list(lines)) for lines in (skip, keep))
+    rows = np.flatnonzero(cells.is_filled.any(axis=1) & ~skipped)
     if line is None:
         tables = list(tables_in(cells, rows))
     else:
         rows = rows[sheet.lines[rows] >= line]
         tables = [up_to_next_table(cells, rows)] if line in sheet.lines[rows] else []
-    found = [_layout(sheet, cells, table, keep) for table in tables if len(table) > 1]
+    found = [Layout(sheet, cells, table, kept) for table in tables if len(table) > 1]
     found = [layout for layout in found if len(layout.rows)]
     # Lines such as "Area; 50" are a title, if a table follows.
     last = max((layout.heading_row for layout in found), default=0)
     return [t for t in found if t.heading_row == last or t.width + t.numeric.sum() > 3]
-
-
-def _layout(sheet: Sheet, cells: Cells, table: Rows, keep: Collection[int]) -> Layout:
-    rows = table[1:]
-    numbers = cells.is_number[rows].sum(axis=0)
-    words = (cells.kind[rows] == WORD).sum(axis=0)
-    numeric = (numbers >= words) & (numbers > 0)
-    named = ~numeric & (2 * words > len(rows))
-    layout = Layout(sheet, cells, table[0], rows, numeric, named, keep=keep)
-    _take_headings(layout)
-    _take_units(layout)
-    layout.leave_out("repeated headings", _repeats(layout))
-    is_summary, is_unsure = summary_rows(cells[layout.rows], named)
-    unsure = layout.rows[is_unsure]
-    layout.leave_out("a summary", is_summary)
-    layout.leave_out("a note", _notes(layout))
-    layout.unsure = np.setdiff1d(
-        sheet.lines[np.intersect1d(unsure, layout.rows)], list(keep)
-    )
-    return layout
 
 
 def _repeats(layout: Layout) -> Mask:
@@ -108,13 +93,14 @@ def _repeats(layout: Layout) -> Mask:
     return np.asarray(repeated)
 
 
-def _take_headings(layout: Layout) -> None:
+def _headings(layout: Layout) -> list[str]:
     typed, row = layout.cells.typed, layout.heading_row
-    layout.headings = [as_text(cell) for cell in typed[row]]
-    layout.headings[0] = layout.headings[0].removeprefix("# ")
+    headings = [as_text(cell) for cell in typed[row]]
+    headings[0] = headings[0].removeprefix("# ")
     if row and len(set(typed[row - 1]) - {""}) > 1:  # headings in two rows
         for i in np.flatnonzero(layout.numeric | layout.named):
-            layout.headings[i] = layout.headings[i] or as_text(typed[row - 1, i])
+            headings[i] = headings[i] or as_text(typed[row - 1, i])
+    return headings
 
 
 def _take_units(layout: Layout) -> None:
@@ -139,7 +125,7 @@ def _take_units(layout: Layout) -> None:
 
 def _notes(layout: Layout) -> Mask:
     cells = layout.cells[layout.rows]
-    words = (cells.kind[:, layout.numeric] == WORD).sum(axis=1)
+    words = cells.is_word[:, layout.numeric].sum(axis=1)
     numbers = cells.is_number[:, layout.numeric].sum(axis=1)
     is_note = np.zeros(len(layout.rows), dtype=bool)
     has_numbers = cells.is_number.any(axis=1)
@@ -153,13 +139,13 @@ def _notes(layout: Layout) -> Mask:
         is_note[i] |= is_alone and layout.width > 2 - bool(words[i])
 
     # A footer is unlike the samples, and starts after an empty line or with a word.
-    filled = (cells.kind != EMPTY).sum(axis=1)
+    filled = cells.is_filled.sum(axis=1)
     is_sample = ~is_note & ((words == 0) | (numbers > words))
     if not is_sample.any() or layout.width == 1:
         return is_note
     is_sample &= filled > np.median(filled[is_sample]) / 2
-    first = (cells.kind != EMPTY).any(axis=0).argmax()
+    first = cells.is_filled.any(axis=0).argmax()
     starts = np.diff(layout.rows, prepend=layout.rows[0]) > 1
-    starts |= (cells.kind[:, first] == WORD) & layout.numeric[first]
+    starts |= cells.is_word[:, first] & layout.numeric[first]
     starts[: np.flatnonzero(is_sample)[-1] + 1] = False
     return np.asarray(is_note | (starts.cumsum() > 0))

@@ -13,6 +13,8 @@ from numpy.typing import NDArray
 from ai4mat.tables._units import is_unit
 
 Column = NDArray[np.float64]
+Rows = NDArray[np.intp]
+Mask = NDArray[np.bool_]
 # The kinds of cell. A gap says "not measured", and a quantity is "12 MPa".
 EMPTY, GAP, NUMBER, QUANTITY, WORD, OTHER = range(6)
 
@@ -75,8 +77,16 @@ class Cells:
         return Cells(*(array[part] for array in vars(self).values()))
 
     @property
-    def is_number(self) -> NDArray[np.bool_]:
+    def is_number(self) -> Mask:
         return np.asarray((self.kind == NUMBER) | (self.kind == QUANTITY))
+
+    @property
+    def is_word(self) -> Mask:
+        return np.asarray(self.kind == WORD)
+
+    @property
+    def is_filled(self) -> Mask:
+        return np.asarray(self.kind != EMPTY)
 
     def read_with(self, mark: str) -> Column:
         """The mark decides only where a cell can be read in both ways."""
@@ -90,7 +100,7 @@ class Cells:
         return proven[0] if len(proven) == 1 else None
 
 
-def strangers(cells: Cells) -> tuple[NDArray[np.intp], str]:
+def strangers(cells: Cells) -> tuple[Rows, str]:
     """The cells that keep a column from being numbers, and the unit in its cells."""
     found = cells.kind > QUANTITY
     quantities = np.flatnonzero(cells.kind == QUANTITY)
@@ -131,11 +141,9 @@ def code_in(values: Column, real: Collection[object]) -> float | None:
     ends = dict.fromkeys([*distinct[:3], *distinct[-3:]])
     codes = [v for v in ends if _CODE.fullmatch(f"{v:.10g}") and v not in real]
     others = np.setdiff1d(distinct, codes)
+    if len(others) == 0:
+        return next((float(code) for code in codes if code < -1), None)
     for code in codes:
-        if len(others) == 0:
-            if code < -1:
-                return float(code)
-            continue
         gap = np.abs(others - code).min()
         only_negative = code < -1 and others[0] > code / 10
         is_far = gap > max(np.ptp(others), abs(code) / 4)

@@ -8,7 +8,7 @@ import pandas as pd
 
 from ai4mat._arguments import require_choice, require_count, require_file
 from ai4mat.tables._layout import Layout, layouts
-from ai4mat.tables._numbers import EMPTY, Cells
+from ai4mat.tables._numbers import Cells
 from ai4mat.tables._reading import describe, listed
 from ai4mat.tables._sheets import SEPARATORS, Sheet, sheets_in
 from ai4mat.tables._values import data_frame
@@ -73,17 +73,12 @@ def read(
     missing = [code if isinstance(code, str) else float(code) for code in missing]
     try:
         sheets = sheets_in(file, separator)
-        layout = _choose(
-            [
-                layout
-                for one in _candidates(sheets, sheet)
-                for layout in layouts(
-                    one, Cells.of(one.cells, missing), headings, skip, keep
-                )
-            ]
-        )
+        found = []
+        for one in _candidates(sheets, sheet):
+            found += layouts(one, Cells.of(one.cells, missing), headings, skip, keep)
+        layout = _choose(found)
         _require_aligned(layout)
-        _require_sure(layout, skip)
+        _require_sure(layout, skip, keep)
         reading = describe(file.name, sheets, layout, skip)
         reading.decimal, reading.missing = decimal, missing
         return data_frame(layout, reading, real, empty_is_zero)
@@ -136,7 +131,7 @@ def _require_aligned(layout: Layout) -> None:
         wrong = lengths != expected
     else:
         last = max(i for i, heading in enumerate(layout.headings) if heading)
-        filled = layout.cells.kind[rows, last:] != EMPTY
+        filled = layout.cells.is_filled[rows, last:]
         may_hide_one = (lengths > np.median(lengths)) & (not filled[:, 0].all())
         wrong = (lengths > expected) & (filled[:, 1:].any(axis=1) | may_hide_one)
     if wrong.any():
@@ -149,12 +144,11 @@ def _require_aligned(layout: Layout) -> None:
         )
 
 
-def _require_sure(layout: Layout, skip: Collection[int]) -> None:
-    sheet, lines = layout.sheet, layout.unsure.tolist()
-    if lines:
-        shown = sheet.shown(int(np.searchsorted(sheet.lines, lines[0])))
+def _require_sure(layout: Layout, skip: Collection[int], keep: Collection[int]) -> None:
+    sheet = layout.sheet
+    if lines := sheet.lines[layout.unsure].tolist():
         raise ValueError(
-            f"A summary or a limit may stand in {listed(sheet.word, layout.unsure)} "
-            f"({shown}). Add the keyword skip={[*skip, *lines]} if so, or "
-            f"keep={[*layout.keep, *lines]} for a sample."
+            f"A summary or a limit may stand in {listed(sheet.word, lines)} "
+            f"({sheet.shown(layout.unsure[0])}). Add the keyword "
+            f"skip={[*skip, *lines]} if so, or keep={[*keep, *lines]} for a sample."
         )

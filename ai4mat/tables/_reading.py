@@ -7,10 +7,9 @@ from typing import Self
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from ai4mat.tables._layout import Layout
-from ai4mat.tables._numbers import EMPTY
+from ai4mat.tables._numbers import Rows
 from ai4mat.tables._sheets import SEPARATORS, Sheet, as_text
 from ai4mat.tables._units import name_and_unit
 
@@ -23,7 +22,7 @@ class Reading:
 
     origin: str = ""
     word: str = "position"
-    lines: NDArray[np.intp] = field(default_factory=lambda: np.arange(0))
+    lines: Rows = field(default_factory=lambda: np.arange(0))
     decimal: str | None = None
     usual_mark: str | None = None
     missing: Collection[object] = ()
@@ -50,23 +49,22 @@ class Reading:
         return self.units.get(heading) or name_and_unit(heading)[1]
 
 
-def listed(word: str, lines: NDArray[np.intp]) -> str:
+def listed(word: str, lines: Rows) -> str:
     more = f" and {len(lines) - 10} more" * (len(lines) > 10)
     return f"{word}{'s' * (len(lines) > 1)} {', '.join(map(str, lines[:10]))}{more}"
 
 
 def typed_list(*codes: object) -> str:
     """A keyword's whole new value, so that pasting it loses no earlier code."""
-    return (
-        f"[{', '.join(repr(c) if isinstance(c, str) else as_text(c) for c in codes)}]"
-    )
+    typed = (repr(code) if isinstance(code, str) else as_text(code) for code in codes)
+    return f"[{', '.join(typed)}]"
 
 
 def describe(
     name: str, sheets: list[Sheet], layout: Layout, skip: Collection[int]
 ) -> Reading:
     sheet, top, notes = layout.sheet, layout.heading_row, []
-    filled = np.flatnonzero((layout.cells.kind != EMPTY).any(axis=1))
+    filled = np.flatnonzero(layout.cells.is_filled.any(axis=1))
     known = np.concatenate([[top], layout.rows, *layout.left_out.values()])
     skipped = filled[np.isin(sheet.lines[filled], list(skip))]
     outside = np.setdiff1d(filled, np.append(known, skipped))

@@ -4,10 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from ai4mat.tables._columns import column, heading_for, labels
-from ai4mat.tables._numbers import Column
+from ai4mat.tables._numbers import Column, Rows
 from ai4mat.tables._reading import Reading
 
 
@@ -19,7 +18,7 @@ def samples(
     group: Sequence[str],
     *,
     positive: Sequence[str] = (),
-) -> tuple[pd.DataFrame, Column, NDArray[np.intp]]:
+) -> tuple[pd.DataFrame, Column, Rows]:
     """Take a model's data out of a table. Rows without a target are left out.
 
     Args:

@@ -114,19 +114,18 @@ def _text(path: Path, separator: str | None) -> Sheet:
         raise ValueError(f"It is no text in UTF-8, UTF-16 or cp1252. {_SAVE_AS}")
     lines = io.StringIO(text.replace("\0", ""), newline=None).readlines()
     separator = separator or _separator(lines)
-    numbered = []
+    starts, rows = [], []
     for line, row in _spaced(lines) if separator == " " else _records(lines, separator):
         _require_span(len(lines), len(row))  # before the work of splitting them all
-        numbered.append((line, row))
-    if separator in " \t" and _has_row_numbers([row for _, row in numbered]):
-        numbered[0][1].insert(0, "")
-    lengths = np.array([len(row) for _, row in numbered], dtype=np.intp)
-    cells = _empty_grid(len(numbered), lengths.max(initial=0))
-    cells[np.arange(cells.shape[1]) < lengths[:, None]] = [
-        cell.strip() for _, row in numbered for cell in row
-    ]
-    starts = np.array([line for line, _ in numbered], dtype=np.intp)
-    return Sheet("", cells, starts, lengths, separator)
+        starts.append(line)
+        rows.append(row)
+    if separator in " \t" and _has_row_numbers(rows):
+        rows[0].insert(0, "")
+    lengths = np.array([len(row) for row in rows], dtype=np.intp)
+    cells = _empty_grid(len(rows), lengths.max(initial=0))
+    is_given = np.arange(cells.shape[1]) < lengths[:, None]
+    cells[is_given] = [cell.strip() for row in rows for cell in row]
+    return Sheet("", cells, np.array(starts, dtype=np.intp), lengths, separator)
 
 
 def _has_row_numbers(rows: list[list[str]]) -> bool:
@@ -152,10 +151,9 @@ def _separator(lines: list[str]) -> str:
         for line in (line.strip(" \n") for line in _sample(lines))
         if not line.startswith("# ")
     )
-    votes = Counter[str]()
+    votes, sniffer = Counter[str](), csv.Sniffer()
+    sniffer.preferred = list(SEPARATORS)
     for shape, count in shapes.items():
-        sniffer = csv.Sniffer()
-        sniffer.preferred = list(SEPARATORS)
         if set(shape) & set(SEPARATORS):
             found = sniffer.sniff(shape.replace('"', ""), _MARKS).delimiter
             votes[found] += count * (1 if found == " " else 4)  # prose has spaces too
@@ -208,9 +206,8 @@ def _shown(value: object, number_format: str) -> str | float:
     if isinstance(value, bool) or not isinstance(value, int | float):
         return "" if value is None else str(value).strip().removesuffix(" 00:00:00")
     if "%" in re.sub(r'"[^"]*"|\\.', "", number_format):
-        return (
-            re.sub(r"(\.\d{3})$", r"\g<1>0", f"{100 * value:.15g}") + "%"
-        )  # not thousands
+        # A fourth decimal, so that three do not pass for thousands
+        return re.sub(r"(\.\d{3})$", r"\g<1>0", f"{100 * value:.15g}") + "%"
     if re.fullmatch("00+", number_format) and value == int(value):  # specimen 007
         return f"{value:0{len(number_format)}.0f}"
     return float(value)

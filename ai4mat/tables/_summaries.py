@@ -2,12 +2,13 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterator
 from itertools import pairwise
 
 import numpy as np
 
-from ai4mat.tables._headings import Mask, name_shapes
-from ai4mat.tables._numbers import EMPTY, GAP, WORD, Cells, Column
+from ai4mat.tables._headings import name_shapes
+from ai4mat.tables._numbers import GAP, Cells, Column, Mask
 
 _MEAN = (
     r"(?:sub-?)?totals?|sum|means?|averages?|avg|(?:zwischen|gesamt)?summe|gesamt"
@@ -44,10 +45,9 @@ def summary_rows(cells: Cells, named: Mask) -> tuple[Mask, Mask]:
     for row in sorted({*judge.blocks, *range(max(0, count - _TAIL), count)}):
         if row in judge.labels or judge.has_numbers[row]:
             judge.is_summary[row], judge.is_unsure[row] = judge.verdict(row)
-    limits = _matches(judge.words, _LIMIT)
-    uses = Counter(label.string for label in limits.values())
-    for row, label in limits.items():  # a name that recurs is a kind of sample
-        judge.is_unsure[row] |= uses[label.string] == 1 and judge.has_numbers[row]
+    for row, limit in _matches(judge.words, _LIMIT).items():
+        if judge.uses[limit.string] == 1:  # a name that recurs is a kind of sample
+            judge.is_unsure[row] |= judge.has_numbers[row]
     return judge.is_summary, judge.is_unsure & ~judge.is_summary
 
 
@@ -57,9 +57,10 @@ class _Judge:
     def __init__(self, cells: Cells, named: Mask) -> None:
         self.cells, self.named, self.words = cells, named, _first_words(cells)
         self.labels = _matches(self.words, _LABEL)
+        self.uses = Counter(self.words.values())
         self.is_summary, self.is_unsure = np.zeros((2, len(cells.kind)), dtype=bool)
         self.has_numbers = cells.is_number.any(axis=1)
-        first = (cells.kind != EMPTY).any(axis=0).argmax()
+        first = cells.is_filled.any(axis=0).argmax()
         names = cells.kind[:, named] if named.any() else cells.kind[:, [first]]
         self.nameless = self.has_numbers & (names <= GAP).all(axis=1)
 
@@ -67,20 +68,16 @@ class _Judge:
         marked = sorted({*self.labels, *np.flatnonzero(self.nameless).tolist()})
         pairs = pairwise([-1, *marked])
         self.blocks = {row: cells[above + 1 : row] for above, row in pairs}
-        self.last_mean = max(
-            (r for r in marked if r not in self.labels or not self.labels[r]["other"]),
-            default=-1,
-        )
+        others = {row for row, label in self.labels.items() if label["other"]}
+        self.last_mean = max(set(marked) - others, default=-1)
         unmarked = np.setdiff1d(np.flatnonzero(self.has_numbers), marked)
         self.last_sample = unmarked.max(initial=-1)
-        self.uses = Counter(label.string for label in self.labels.values())
         # "Average" may be a grade, so each row of that name must be its block's mean.
         self.grades = {
-            self.labels[row].string
-            for row, block in self.blocks.items()
-            if row in self.labels
-            and self.uses[self.labels[row].string] > 1
-            and not _fits(cells[row], block)
+            label.string
+            for row, label in self.labels.items()
+            if row not in others and self.uses[label.string] > 1
+            if not _fits(cells[row], self.blocks[row])
         }
 
     def verdict(self, row: int) -> tuple[bool, bool]:
@@ -93,24 +90,24 @@ class _Judge:
         names = len(set(cells.typed[row, named & (cells.kind[row] > GAP)]))
         lacks_names = names < max(2, named.sum())
         follows = row > 1 and bool(self.is_summary[row - 1] or self.is_unsure[row - 1])
+        if label is None and self.nameless[row]:
+            return follows or any(_chance(cells[row], g) < 0.1 for g in groups), False
         if label is None:
-            if self.nameless[row]:
-                return follows or min(
-                    _chance(cells[row], g) for g in groups
-                ) < 0.1, False
             return self._unknown_name(row, groups[-1], follows and lacks_names)
 
         # Where a sample has one name, the row's other cells do not give it away.
         is_plain = lacks_names and len(label.string) > 1
         is_bare = is_plain and named.sum() != 1
-        is_single = is_plain and self.uses[label.string] == 1
+        recurs = self.uses[label.string] > 1
+        is_single = is_plain and not recurs
         is_last = bool(row > self.last_sample)
-        fits = any(_fits(cells[row], group, bool(label["other"])) for group in groups)
+        fitting = (_fits(cells[row], group, bool(label["other"])) for group in groups)
         if label["other"]:  # "Max" may be a person
-            is_sure = is_last and is_bare or is_single and fits and len(groups) > 1
-            return follows or is_sure, is_single and is_last
+            fits = is_single and len(groups) > 1 and any(fitting)
+            return follows or fits or (is_last and is_bare), is_single and is_last
         is_sure = bool(label["mean"]) and (is_bare or is_single and is_last)
-        fits = fits and label.string not in self.grades
+        # The rows of a name that recurs were compared when the grades were found.
+        fits = label.string not in self.grades if recurs else any(fitting)
         return fits or is_sure, is_single and bool(label["mean"])
 
     def _unknown_name(self, row: int, above: Cells, follows: bool) -> tuple[bool, bool]:
@@ -131,10 +128,9 @@ class _Judge:
 
 def _first_words(cells: Cells) -> dict[int, str]:
     """Of each row that has any. Later words are remarks."""
-    rows, columns = np.nonzero(cells.kind == WORD)
-    is_first = np.diff(rows, prepend=-1) > 0
-    rows, columns = rows[is_first], columns[is_first]
-    return dict(zip(rows.tolist(), cells.typed[rows, columns], strict=True))
+    rows = np.flatnonzero(cells.is_word.any(axis=1))
+    words = cells.typed[rows, cells.is_word[rows].argmax(axis=1)]
+    return dict(zip(rows.tolist(), words, strict=True))
 
 
 def _matches(
@@ -144,13 +140,11 @@ def _matches(
     return {row: match for row, word in words.items() if (match := found.get(word))}
 
 
-def _numbers(row: Cells, others: Cells) -> list[tuple[Column, Column]]:
+def _numbers(row: Cells, others: Cells) -> Iterator[tuple[Column, Column]]:
     """With either decimal mark, in the columns that can be compared."""
-    columns = row.is_number & (others.is_number.sum(axis=0) > 1)
-    return [
-        (row.read_with(mark)[columns], others.read_with(mark)[:, columns])
-        for mark in (".," if columns.any() else "")
-    ]
+    if (columns := row.is_number & (others.is_number.sum(axis=0) > 1)).any():
+        for mark in ".,":
+            yield row.read_with(mark)[columns], others.read_with(mark)[:, columns]
 
 
 def _rounding(values: Column) -> Column:
@@ -162,9 +156,9 @@ def _rounding(values: Column) -> Column:
 def _fits(row: Cells, others: Cells, spread: bool = False) -> bool:
     """Whether it is the others' sum or mean, or with `spread` any statistic."""
     for own, block in _numbers(row, others):
-        found = [np.nansum(block, axis=0), np.nanmean(block, axis=0)]
+        total, count = np.nansum(block, axis=0), np.isfinite(block).sum(axis=0)
+        found = [total, total / count]
         if spread:
-            count = np.isfinite(block).sum(axis=0)
             scatter = np.nanstd(block, axis=0, ddof=1)
             found += [count, scatter, np.nanstd(block, axis=0), scatter / count**0.5]
             found += list(np.nanquantile(block, [0, 0.25, 0.5, 0.75, 1], axis=0))

@@ -19,8 +19,7 @@ _AFTER_NAME = re.compile(r" in |\s*[/,_]\s*| ")
 
 def is_unit(text: str) -> bool:
     text = normalize("NFKC", text)
-    bracketed = _IN_BRACKETS.fullmatch(text)
-    return bool(_UNIT.fullmatch(text) or bracketed and not bracketed[1])
+    return bool(_UNIT.fullmatch(text)) or without_brackets(text) != text
 
 
 def without_brackets(text: str) -> str:

@@ -9,16 +9,7 @@ import pandas as pd
 
 from ai4mat.tables._columns import column, heading_for
 from ai4mat.tables._layout import Layout
-from ai4mat.tables._numbers import (
-    DASH,
-    EMPTY,
-    GAP,
-    Cells,
-    Column,
-    code_in,
-    numbers,
-    strangers,
-)
+from ai4mat.tables._numbers import DASH, GAP, Cells, Column, code_in, numbers, strangers
 from ai4mat.tables._reading import KEY, Reading, listed, typed_list
 from ai4mat.tables._sheets import as_text
 
@@ -27,13 +18,12 @@ def data_frame(
     layout: Layout, reading: Reading, real: Collection[float], zeros: Collection[str]
 ) -> pd.DataFrame:
     body = layout.cells[layout.rows]
-    filled = (body.kind != EMPTY).any(axis=0)
+    filled = body.is_filled.any(axis=0)
     used = [i for i, heading in enumerate(layout.headings) if heading or filled[i]]
     names = [layout.headings[i] or f"column {i + 1}" for i in used]
     columns = [body[:, i] for i in used]
-    table = pd.DataFrame(
-        np.vectorize(as_text, [object])(body.typed[:, used]), None, names
-    )
+    texts = np.vectorize(as_text, [object])(body.typed[:, used])
+    table = pd.DataFrame(texts, columns=names)
     table.attrs[KEY] = reading
 
     numeric = {}
@@ -54,17 +44,15 @@ def data_frame(
         if name in zeros:
             if i not in numeric:
                 column(table, name)  # to name the cell at fault
-            is_zero = typed.str.fullmatch(f"({DASH.pattern})?") & ~typed.isin(
-                reading.missing
-            )
+            is_blank = typed.str.fullmatch(f"({DASH.pattern})?")
+            is_zero = is_blank & ~typed.isin(reading.missing)
             values = _measurements(name, cells, reading, real)
             table.isetitem(i, np.where(is_zero, 0, values))
             reading.notes.append(f"{name}: {is_zero.sum()} empty cells or dashes are 0")
         elif i in numeric and (cells.is_number.any() or GAP not in cells.kind):
             values = _measurements(name, cells, reading, real)
-            spellings = typed.set_axis(pd.Index(values))[
-                cells.is_number
-            ].drop_duplicates()
+            by_value = typed.set_axis(pd.Index(values))
+            spellings = by_value[cells.is_number].drop_duplicates()
             if not _would_lose_names(spellings):
                 reading.spellings[name] = spellings[~spellings.index.duplicated()]
                 table.isetitem(i, values)
@@ -99,12 +87,11 @@ def _measurements(
     name: str, cells: Cells, reading: Reading, real: Collection[float]
 ) -> Column:
     lines, word = reading.lines, reading.word
-    values = numbers(
-        cells,
-        reading.decimal,
-        reading.usual_mark,
-        lambda i: f"In {word} {lines[i]}, the column {name!r}",
-    )
+
+    def where(i: int) -> str:
+        return f"In {word} {lines[i]}, the column {name!r}"
+
+    values = numbers(cells, reading.decimal, reading.usual_mark, where)
     if (code := code_in(values, real)) is not None:
         raise ValueError(
             f"The column {name!r} holds {code:.10g} in "
