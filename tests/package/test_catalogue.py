@@ -6,7 +6,6 @@ import mdsdata
 import numpy as np
 import pytest
 import torch
-from ai4mat._tensors import as_tensors, stored_pair
 from torch.utils.data import Subset
 
 from ai4mat import datasets
@@ -18,6 +17,8 @@ from ai4mat.datasets import (
     IrisDataset,
     NanoindentationDataset,
 )
+from ai4mat.training._tensors import _stored_pair as stored_pair
+from ai4mat.training._tensors import as_tensors
 
 FLOAT, LABEL = torch.float32, torch.int64
 CATALOGUE = {
@@ -69,8 +70,8 @@ def test_a_subclass_is_sliced_unless_it_changes_the_items():
             return 0 * self.X[index], self.y[index]
 
     assert stored_pair(Renamed()) is not None
-    assert len(as_tensors("set", Shorter())[0]) == 10
-    assert not as_tensors("set", Zeroed())[0].any()
+    assert len(as_tensors(Shorter(), None)["train_set"][0]) == 10
+    assert not as_tensors(Zeroed(), None)["train_set"][0].any()
 
 
 @pytest.mark.parametrize(
