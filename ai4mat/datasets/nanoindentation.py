@@ -39,7 +39,6 @@ class NanoindentationDataset(TensorPairs):
     ) -> None:
         if outliers not in (False, True):
             raise ValueError(f"outliers must be False or True, not {outliers!r}.")
-        X, y = mdsdata().MDS5.load_data(outlier=outliers, return_X_y=True)
-        super().__init__(
-            torch.tensor(X).float(), torch.tensor(y).long(), transform, target_transform
-        )
+        arrays = mdsdata().MDS5.load_data(outlier=outliers, return_X_y=True)
+        X, y = map(torch.tensor, arrays)
+        super().__init__(X.float(), y.long(), transform, target_transform)

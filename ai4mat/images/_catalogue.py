@@ -73,17 +73,15 @@ def catalogue(
     report = tables.summary(table)
     unlisted = sorted(set(files) - set(names))
     if unused := [name for name in unlisted if Path(name).suffix.lower() in _PICTURES]:
-        report += (
-            f"\n  left out {len(unused)} unlisted image(s): {', '.join(unused[:5])}"
-        )
+        first = ", ".join(unused[:5])
+        report += f"\n  left out {len(unused)} unlisted image(s): {first}"
     return listed, report
 
 
 def _pixel_sizes(table: pd.DataFrame) -> list[float | None]:
     name = "pixel_size"
-    if not tables.has_column(table, name) or not any(
-        tables.labels(table, name, gaps=True)
-    ):
+    has_column = tables.has_column(table, name)
+    if not has_column or not any(tables.labels(table, name, gaps=True)):
         return [None] * len(table)
     unit = tables.unit(table, name).strip("-") or "µm"
     if not (scale := microns_in(unit.removesuffix("/px").removesuffix("/pixel"))):

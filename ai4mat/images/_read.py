@@ -65,22 +65,19 @@ def read(
     if bar is not None and not 0 <= bar < 1:
         raise ValueError(f"bar is a share of the height from 0 to 1, not {bar!r}.")
     try:
-        pixels, tagged_size, rows = (
-            from_tiff(file) if is_tiff(file) else (from_pillow(file), None, None)
-        )
+        if is_tiff(file):
+            pixels, tagged, rows = from_tiff(file)
+        else:
+            pixels, tagged, rows = from_pillow(file), None, None
     except (ValueError, Image.DecompressionBombError, *_DAMAGE) as error:
         raise ValueError(f"Cannot read {path}: {error}") from None
     if not np.isfinite(pixels).all():
         raise ValueError(f"{path} has pixels that are NaN or infinite.")
     if pixel_size is not None and not pixel_size > 0:
         raise ValueError(f"{path} needs a pixel size above 0, not {pixel_size!r}.")
-    if (
-        tagged_size
-        and pixel_size
-        and not isclose(tagged_size, pixel_size, rel_tol=0.05)
-    ):
+    if tagged and pixel_size and not isclose(tagged, pixel_size, rel_tol=0.05):
         raise ValueError(
-            f"The tags of {path} give a pixel size of {tagged_size:.4g} µm, but you "
+            f"The tags of {path} give a pixel size of {tagged:.4g} µm, but you "
             f"gave {pixel_size:.4g}. Correct your value, or leave it out."
         )
     if bar is not None:
@@ -88,4 +85,4 @@ def read(
     elif rows is None:
         rows = bar_height(pixels)
     edge = max(1, len(pixels) - rows)
-    return Micrograph(pixels[:edge], tagged_size or pixel_size, pixels[edge:])
+    return Micrograph(pixels[:edge], tagged or pixel_size, pixels[edge:])

@@ -9,22 +9,17 @@ import numpy as np
 
 from ai4mat.images._pixels import Pixels, from_pillow, grey, require_single
 
-MICRONS = {
-    "pm": 1e-6,
-    "å": 1e-4,
-    r"\u00c5": 1e-4,
-    "nm": 1e-3,
-    "mm": 1e3,
-    "cm": 1e4,
-    "m": 1e6,
-}
-MICRONS |= dict.fromkeys(["μm", "um", "micron", "microns", r"\u00b5m"], 1.0)
-_PRINTERS_DPI = (72, 96, 150, 300, 600)
+Tags = dict[str, Any]
+
+_MICRONS = {"pm": 1e-6, "å": 1e-4, "nm": 1e-3, "mm": 1e3, "cm": 1e4, "m": 1e6}
+_MICRONS |= dict.fromkeys(["μm", "um", "micron", "microns"], 1.0)
+_MICRONS |= {r"\u00c5": 1e-4, r"\u00b5m": 1.0}  # Å and µm, as ImageJ escapes them
+_DPI = (72, 96, 150, 300, 600)  # of screens and printers
 _WHITE_IS_ZERO, _GREY, _RGB, _PALETTE = range(4)
 
 
 def microns_in(unit: object) -> float | None:
-    return MICRONS.get(normalize("NFKC", str(unit)).lower())
+    return _MICRONS.get(normalize("NFKC", str(unit)).lower())
 
 
 def is_tiff(file: Path) -> bool:
@@ -47,7 +42,8 @@ def from_tiff(file: Path) -> tuple[Pixels, float | None, int | None]:
         images = (tiff.imagej_metadata or {}).get("images", ranks.count(max(ranks)))
         require_single(page.imagewidth, page.imagelength, images * page.imagedepth)
         pixels = from_pillow(file, number) if _suits_pillow(page) else _decode(page)
-        return pixels, _pixel_size(tiff, page), _bar_rows(tiff, page)
+        fei = _fei_tags(tiff.fei_metadata or {}, page.imagewidth)
+        return pixels, _pixel_size(tiff, page, fei), _bar_rows(fei, page.imagelength)
 
 
 def _suits_pillow(page: Any) -> bool:  # noqa: ANN401
@@ -82,50 +78,45 @@ def _decode(page: Any) -> Pixels:  # noqa: ANN401
     return np.ascontiguousarray(np.flip(pixels, flips))
 
 
-def _fei_tags(tiff: Any, page: Any) -> dict[str, Any]:  # noqa: ANN401
+def _fei_tags(tags: Tags, width: int) -> Tags:
     """None of them holds once another program has changed the image's width."""
-    tags: dict[str, Any] = tiff.fei_metadata or {}
-    width = tags.get("Image", {}).get("ResolutionX", page.imagewidth)
-    return tags if width == page.imagewidth else {}
+    return tags if tags.get("Image", {}).get("ResolutionX", width) == width else {}
 
 
-def _bar_rows(tiff: Any, page: Any) -> int | None:  # noqa: ANN401
-    tags = _fei_tags(tiff, page)
-    height = tags.get("Image", {}).get("ResolutionY")
-    if height is not None:
-        return max(0, int(page.imagelength - height))
-    rows = tags.get("PrivateFei", {}).get("DatabarHeight")
+def _bar_rows(fei: Tags, height: int) -> int | None:
+    if (scanned := fei.get("Image", {}).get("ResolutionY")) is not None:
+        return max(0, int(height - scanned))
+    rows = fei.get("PrivateFei", {}).get("DatabarHeight")
     return None if rows is None else int(rows)
 
 
-def _pixel_size(tiff: Any, page: Any) -> float | None:  # noqa: ANN401
+def _pixel_size(tiff: Any, page: Any, fei: Tags) -> float | None:  # noqa: ANN401
     # ImageJ's first: it may keep older tags, while its own scale follows a resize.
     scale = microns_in((tiff.imagej_metadata or {}).get("unit"))
     if scale and all(page.resolution):
         across, down = (scale / pixels for pixels in page.resolution)
-        if scale >= 1e3 and any(
-            isclose(25_400 / across, d, rel_tol=1e-3) for d in _PRINTERS_DPI
-        ):
-            return None
-        return _square(across, down)
-    if across := (scan := _fei_tags(tiff, page).get("Scan", {})).get("PixelWidth"):
+        for_print = any(isclose(25_400 / across, dpi, rel_tol=1e-3) for dpi in _DPI)
+        return None if for_print and scale >= 1e3 else _square(across, down)
+    if across := (scan := fei.get("Scan", {})).get("PixelWidth"):
         return _square(1e6 * across, 1e6 * scan.get("PixelHeight", across))
+    return _zeiss_size(tiff.sem_metadata or {}, page.imagewidth, page.imagelength)
 
-    # Zeiss's "Pixel Size" is that of an image 1,024 pixels wide.
-    zeiss, width = tiff.sem_metadata or {}, page.imagewidth
-    sides = [zeiss.get(tag, ()) for tag in ("ap_width", "ap_height")]
-    if all(len(side) == 3 and microns_in(side[2]) for side in sides):
-        across, down = (side[1] * microns_in(side[2]) for side in sides)
-        if not isclose(across / down, width / page.imagelength, rel_tol=0.02):
-            return None  # it was cropped
-    shares = {
-        "ap_image_pixel_size": 1,
-        "ap_width": 1 / width,
-        "ap_pixel_size": 1024 / width,
+
+def _zeiss_size(tags: Tags, width: int, height: int) -> float | None:
+    microns = {
+        tag: float(entry[1] * scale)
+        for tag, entry in tags.items()
+        if tag and len(entry) == 3 and (scale := microns_in(entry[2]))
     }
-    for tag, share in shares.items():
-        if len(entry := zeiss.get(tag, ())) == 3 and (scale := microns_in(entry[2])):
-            return float(entry[1] * scale * share)
+    if "ap_width" in microns and "ap_height" in microns:
+        aspect = microns["ap_width"] / microns["ap_height"]
+        if not isclose(aspect, width / height, rel_tol=0.02):
+            return None  # it was cropped
+    # Zeiss's "Pixel Size" is that of an image 1,024 pixels wide.
+    per_width = {"ap_image_pixel_size": width, "ap_width": 1, "ap_pixel_size": 1024}
+    for tag, count in per_width.items():
+        if tag in microns:
+            return microns[tag] * (count / width)
     return None
 
 

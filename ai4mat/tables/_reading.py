@@ -71,9 +71,8 @@ def describe(
     left_out = {"above the table": outside[outside < top], "as asked": skipped}
     left_out |= layout.left_out
     for reason, rows in (left_out | {"another table": outside[outside > top]}).items():
-        notes += [
-            f"left out {sheet.place(r)}, {reason}: {sheet.shown(r)}" for r in rows[:4]
-        ]
+        for row in rows[:4]:
+            notes.append(f"left out {sheet.place(row)}, {reason}: {sheet.shown(row)}")
         if len(more := sheet.lines[rows[4:]]):
             notes.append(f"left out likewise: {listed(sheet.word, more)}")
     if others := [other.name for other in sheets if other is not sheet]:

@@ -21,16 +21,15 @@ def data_frame(
     filled = body.is_filled.any(axis=0)
     used = [i for i, heading in enumerate(layout.headings) if heading or filled[i]]
     names = [layout.headings[i] or f"column {i + 1}" for i in used]
-    columns = [body[:, i] for i in used]
-    texts = np.vectorize(as_text, [object])(body.typed[:, used])
-    table = pd.DataFrame(texts, columns=names)
+    body = body[:, used]
+    table = pd.DataFrame(np.vectorize(as_text, [object])(body.typed), columns=names)
     table.attrs[KEY] = reading
 
     numeric = {}
-    for i, (name, cells) in enumerate(zip(names, columns, strict=True)):
-        text, unit = strangers(cells)
+    for i, name in enumerate(names):
+        text, unit = strangers(body[:, i])
         if not len(text):
-            numeric[i] = cells
+            numeric[i] = body[:, i]
         if unit := unit * (i in numeric) or layout.units.get(used[i], ""):
             reading.units[name] = unit
     reading.usual_mark = _usual_mark(list(numeric.values()), layout.sheet.separator)
@@ -39,8 +38,8 @@ def data_frame(
         zeros = [heading_for(table, name) for name in zeros]
     except ValueError as error:
         raise ValueError(f"Check empty_is_zero. {error}") from None
-    for i, (name, cells) in enumerate(zip(names, columns, strict=True)):
-        typed = table.iloc[:, i]
+    for i, name in enumerate(names):
+        cells, typed = body[:, i], table.iloc[:, i]
         if name in zeros:
             if i not in numeric:
                 column(table, name)  # to name the cell at fault

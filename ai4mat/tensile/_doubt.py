@@ -99,19 +99,21 @@ class Doubt:
 
     @property
     def lost_to_toe(self) -> Column:
-        return self.curves.toe_size * self._slopes(_toes)[self.curves.toes]
+        return self._lost(_toes, self.curves.toes, self.curves.toe_size)
 
     @property
     def lost_to_bend(self) -> Column:
-        return self.curves.bend_size * self._slopes(_bends)[self.curves.bends]
+        return self._lost(_bends, self.curves.bends, self.curves.bend_size)
 
-    def _slopes(self, shapes: Callable[[Column], Table]) -> Column:
-        """Of each shape over the line's rows, as a share of the line's compliance."""
+    def _lost(
+        self, shapes: Callable[[Column], Table], drawn: Rows, sizes: Column
+    ) -> Column:
+        """Each drawn shape's slope over the line's rows, over the line's compliance."""
         line, top = self.line, self.curves.top
         x = line.s[line.rows[:: 1 + len(line.rows) // 100]] / top
         to_slope = np.linalg.pinv(np.vander(x, 2))[0]
-        slopes: Column = line.modulus / top * (shapes(x) @ to_slope)
-        return slopes
+        slopes = line.modulus / top * (shapes(x) @ to_slope)
+        return np.asarray(sizes * slopes[drawn])
 
     @cached_property
     def proof_stress(self) -> float:
@@ -227,8 +229,7 @@ def _draw(
     bend_spread = z[0] * np.sqrt(tt / determinant)[i]
     toe_size = toe_size[i] + z[1] / np.sqrt(tt[i]) - bend_spread * (tb / tt)[i]
     bend_size = bend_size[i] + bend_spread
-    line = (
-        line_in[0, :, None] - toe_size * line_in[t[i]].T - bend_size * line_in[b[i]].T
-    )
+    line = line_in[0, :, None] - toe_size * line_in[t[i]].T
+    line -= bend_size * line_in[b[i]].T
     line += np.linalg.qr(to_line.T)[1].T @ z[2:]
     return toe[i], bend[i], np.vstack([line, toe_size, bend_size])

@@ -86,11 +86,9 @@ class Measurement:
             ax.plot(e[rows], s[rows], ".", color=TRAIN, label="fitted rows")
             ax.plot(on_line, ends, "k-", linewidth=1, label="elastic line")
             ax.plot(on_line + OFFSET, ends, "k--", linewidth=1, label="0.2% offset")
-            if self.proof_stress is not None:
-                strain = self.slack + OFFSET + self.proof_stress / self.modulus
-                ax.plot(
-                    strain, self.proof_stress, "ko", mfc="none", ms=9, label="Rp0.2"
-                )
+            if (proof := self.proof_stress) is not None:
+                strain = self.slack + OFFSET + proof / self.modulus
+                ax.plot(strain, proof, "ko", mfc="none", ms=9, label="Rp0.2")
             ax.set(xlabel="strain (mm/mm)", ylabel=f"stress ({stress_unit})")
             ax.locator_params(axis="x", nbins=4)
         whole.plot(e[self.strength_row], self.tensile_strength, "k^", label="Rm")
