@@ -22,7 +22,7 @@ from ai4mat.training._tensors import as_tensors
 
 FLOAT, LABEL = torch.float32, torch.int64
 CATALOGUE = {
-    "CahnHilliardDataset": ("cahn_hilliard", 17866, (1, 64, 64), FLOAT),
+    "CahnHilliardDataset": ("cahn_hilliard", 18, (1, 64, 64), FLOAT),
     "ChemicalElementsDataset": ("chemical_elements", 38, (4,), FLOAT),
     "ConcreteDataset": ("concrete", 1030, (8,), FLOAT),
     "DigitsDataset": ("digits", 5620, (64,), LABEL),
@@ -38,7 +38,8 @@ def test_names_shapes_silence_transforms_and_fast_path(kind, capfd):
     module, count, shape, target = CATALOGUE[kind]
     make = getattr(datasets, kind)
     assert getattr(import_module(f"ai4mat.datasets.{module}"), kind) is make
-    data = make(transform=torch.neg, target_transform=lambda y: y + 1)
+    few = {"every": 2000} if make is CahnHilliardDataset else {}  # a frame of each run
+    data = make(transform=torch.neg, target_transform=lambda y: y + 1, **few)
     assert capfd.readouterr() == ("", "")
 
     x, y = data[count - 1]
@@ -55,6 +56,12 @@ def test_names_shapes_silence_transforms_and_fast_path(kind, capfd):
     data.transform = data.target_transform = None
     assert stored_pair(data)[0] is data.X
     assert torch.equal(stored_pair(Subset(data, [3]))[1], data.y[[3]])
+
+
+@pytest.mark.thorough
+def test_all_simulations_load_whole():
+    data = CahnHilliardDataset()
+    assert (data.X.shape, data.y.shape) == ((17866, 1, 64, 64), (17866,))
 
 
 def test_a_subclass_is_sliced_unless_it_changes_the_items():

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import torch
+from sizes import thorough
 from torch.utils.data import DataLoader, Dataset
 
 from ai4mat.datasets import IsingDataset, TensileTestDataset
@@ -124,7 +125,7 @@ def test_from_arrays_refuses_unequal_lengths():
 
 @pytest.mark.parametrize(
     ("size", "load"),
-    [("light", mdsdata.load_Ising_light), ("full", mdsdata.load_Ising)],
+    [("light", mdsdata.load_Ising_light), thorough("full", mdsdata.load_Ising)],
 )
 def test_ising_files_read_as_mdsdatas_own_loader_does(size, load):
     data, (images, labels, temperatures) = IsingDataset(size), load()

@@ -10,6 +10,7 @@ import pytest
 import xlwt
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from sizes import thorough
 from table_forms import FILES, LAYOUTS, Table, xlsx
 
 from ai4mat.tables import column, files_in, labels, read, summary, unit, write
@@ -33,34 +34,40 @@ def values(table, name):
     return pytest.approx(column(table, name, gaps=True).tolist(), nan_ok=True)
 
 
-@settings(max_examples=400, derandomize=True, database=None, deadline=None)
-@given(
-    layout=st.sampled_from(list(LAYOUTS)),
-    kind=st.sampled_from(list(FILES)),
-    count=st.integers(5, 40),
-    scales=st.lists(st.sampled_from([0.01, 1, 80, 2000, -50]), min_size=1, max_size=4),
-    digits=st.integers(0, 4),
-    has_names=st.booleans(),
-)
-def test_a_drawn_table_is_right_or_refused(
-    tmp_path_factory, layout, kind, count, scales, digits, has_names
-):
-    numbers = np.random.default_rng(count).uniform(0.5, 2, (count, len(scales)))
-    numbers = (numbers * scales).round(digits) + 0
-    names = [f"x{i}" for i in range(len(scales))]
-    rows = [[f"melt {i}"] * has_names + row for i, row in enumerate(numbers.tolist())]
-    units = [""] * has_names + ["MPa"] * len(names)
-    table = Table(["melt"] * has_names + names, units, rows)
-    if len(table.headings) == 1:
-        return
-    file = FILES[kind](LAYOUTS[layout](table), tmp_path_factory.mktemp("t") / "t")
-    try:
-        found = read(file)
-        found = np.transpose([column(found, name) for name in names])
-    except ValueError as refusal:
-        assert re.search("keyword (decimal|headings|sheet)=", str(refusal))
-    else:
-        assert found == pytest.approx(numbers)
+@pytest.mark.parametrize("examples", [100, thorough(400)])
+def test_a_drawn_table_is_right_or_refused(tmp_path, examples):
+    @settings(max_examples=examples, derandomize=True, database=None, deadline=None)
+    @given(
+        layout=st.sampled_from(list(LAYOUTS)),
+        kind=st.sampled_from(list(FILES)),
+        count=st.integers(5, 40),
+        scales=st.lists(
+            st.sampled_from([0.01, 1, 80, 2000, -50]), min_size=1, max_size=4
+        ),
+        digits=st.integers(0, 4),
+        has_names=st.booleans(),
+    )
+    def check(layout, kind, count, scales, digits, has_names):
+        numbers = np.random.default_rng(count).uniform(0.5, 2, (count, len(scales)))
+        numbers = (numbers * scales).round(digits) + 0
+        names = [f"x{i}" for i in range(len(scales))]
+        rows = [
+            [f"melt {i}"] * has_names + row for i, row in enumerate(numbers.tolist())
+        ]
+        units = [""] * has_names + ["MPa"] * len(names)
+        table = Table(["melt"] * has_names + names, units, rows)
+        if len(table.headings) == 1:
+            return
+        file = FILES[kind](LAYOUTS[layout](table), tmp_path / "t")
+        try:
+            found = read(file)
+            found = np.transpose([column(found, name) for name in names])
+        except ValueError as refusal:
+            assert re.search("keyword (decimal|headings|sheet)=", str(refusal))
+        else:
+            assert found == pytest.approx(numbers)
+
+    check()
 
 
 @pytest.mark.parametrize(
@@ -479,9 +486,10 @@ def test_a_workbooks_row_may_hold_nothing_but_codes(tmp_path):
     assert values(table, "Rm") == [1480, nan, 1510, 1525]
 
 
-def test_every_subtotal_of_a_long_table_is_left_out(typed):
-    table = typed("name,x\n" + "A1,1\nA2,2\nMean,1.5\n" * 21_000)
-    assert len(table) == 42_000
+@pytest.mark.parametrize("blocks", [1100, thorough(21_000)])
+def test_every_subtotal_of_a_long_table_is_left_out(typed, blocks):
+    table = typed("name,x\n" + "A1,1\nA2,2\nMean,1.5\n" * blocks)
+    assert len(table) == 2 * blocks
 
 
 def test_a_folder_lists_its_files_in_counting_order(tmp_path):

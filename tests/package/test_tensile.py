@@ -10,6 +10,7 @@ import torch
 from drawn_curves import draw
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from sizes import thorough
 
 from ai4mat.datasets import TensileTestDataset
 from ai4mat.tensile import measure
@@ -157,27 +158,31 @@ def test_the_courses_simulated_tests_are_too_noisy(celsius):
         measure(test.X, test.y)
 
 
-@settings(max_examples=500, derandomize=True, database=None, deadline=None)
-@given(
-    modulus=st.sampled_from([45_000, 70_000, 120_000, 200_000]),
-    elastic_strain=st.floats(0.0005, 0.01),
-    n=st.integers(5, 40),
-    rows=st.integers(50, 8000),
-    end=st.sampled_from([0.05, 0.2]),
-    noise=st.sampled_from([0, 0.002, 0.01, 0.05]),
-    slack=st.sampled_from([0, 0.005]),
-)
-def test_right_or_refused(modulus, elastic_strain, n, rows, end, noise, slack):
-    proof = modulus * elastic_strain
-    e, s = ramberg_osgood(modulus, proof, n, end, rows)
-    jitter = np.random.default_rng(rows).normal(0, noise * proof, (2, rows))
-    try:
-        result = measure(e + slack + jitter[0] / modulus, s + jitter[1])
-    except ValueError:
-        assert noise > 0.002 or (s < 0.35 * proof).sum() < 10
-    else:
-        assert result.modulus == pytest.approx(modulus, rel=0.1)
-        assert result.proof_stress == pytest.approx(proof, rel=0.03)
+@pytest.mark.parametrize("examples", [100, thorough(500)])
+def test_right_or_refused(examples):
+    @settings(max_examples=examples, derandomize=True, database=None, deadline=None)
+    @given(
+        modulus=st.sampled_from([45_000, 70_000, 120_000, 200_000]),
+        elastic_strain=st.floats(0.0005, 0.01),
+        n=st.integers(5, 40),
+        rows=st.integers(50, 8000),
+        end=st.sampled_from([0.05, 0.2]),
+        noise=st.sampled_from([0, 0.002, 0.01, 0.05]),
+        slack=st.sampled_from([0, 0.005]),
+    )
+    def check(modulus, elastic_strain, n, rows, end, noise, slack):
+        proof = modulus * elastic_strain
+        e, s = ramberg_osgood(modulus, proof, n, end, rows)
+        jitter = np.random.default_rng(rows).normal(0, noise * proof, (2, rows))
+        try:
+            result = measure(e + slack + jitter[0] / modulus, s + jitter[1])
+        except ValueError:
+            assert noise > 0.002 or (s < 0.35 * proof).sum() < 10
+        else:
+            assert result.modulus == pytest.approx(modulus, rel=0.1)
+            assert result.proof_stress == pytest.approx(proof, rel=0.03)
+
+    check()
 
 
 # Seeds of drawn curves on which a straight-looking window gives a wrong number.
@@ -221,8 +226,9 @@ def test_a_hopeless_curve_is_refused(name):
         measure(curve.strain, curve.stress)
 
 
-def test_drawn_curves_are_right_or_refused():
-    curves = [draw(seed) for seed in range(350)]
+@pytest.mark.parametrize("count", [80, thorough(350)])
+def test_drawn_curves_are_right_or_refused(count):
+    curves = [draw(seed) for seed in range(count)]
     verdicts = [curve.verdict() for curve in curves]
     assert [seed for seed, verdict in enumerate(verdicts) if verdict == "wrong"] == []
     assert Counter(verdicts)["right"] > 0.4 * len(curves)
