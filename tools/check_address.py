@@ -1,7 +1,7 @@
 """Stop a deployment whose badges would lead to another repository."""
 
-import os
 import sys
+from os import environ
 
 from tools.problems import BookError
 from tools.source.address import Address
@@ -21,8 +21,6 @@ def require_own_address(repository: str, branch: str) -> None:
 
 if __name__ == "__main__":
     try:
-        require_own_address(
-            os.environ["GITHUB_REPOSITORY"], os.environ["GITHUB_REF_NAME"]
-        )
+        require_own_address(environ["GITHUB_REPOSITORY"], environ["GITHUB_REF_NAME"])
     except BookError as error:
         sys.exit(str(error))

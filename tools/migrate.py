@@ -13,7 +13,7 @@ from tools.render.notebook.student import FORMAT, student_file
 from tools.source import rules
 from tools.source.contents import Book
 from tools.source.lecture import Lecture
-from tools.source.markup import elements, rewrite
+from tools.source.markup import elements
 from tools.source.prose import opening
 
 
@@ -30,16 +30,13 @@ def migrate(book: Book, pages: list[Lecture]) -> Iterator[str]:
     """Change the files, and say how."""
     bib, config = "lectures/references.bib", ROOT / "_config.yml"
     if (ROOT / bib).exists() and "bibtex_bibfiles" not in read_yaml(config.name):
-        text = config.read_text("utf-8-sig")
-        yield _save(
-            config, f"{text}\nbibtex_bibfiles: [{bib}]\n", f"it now names {bib}."
-        )
+        text = f"{config.read_text('utf-8-sig')}\nbibtex_bibfiles: [{bib}]\n"
+        yield _save(config, text, f"it now names {bib}.")
     for page in book.pages:
         file = LECTURES / f"{page.name}.md"
-        if any((e.kind, e.name) == ("directive", "all-sources") for e in page.markup):
-            text = rewrite(
-                page.text, lambda e: _sources(book) if e.name == "all-sources" else None
-            )
+        blocks = {e.name: e.source for e in page.markup if e.kind == "directive"}
+        if "all-sources" in blocks:
+            text = page.text.replace(blocks["all-sources"], _sources(book))
             yield _save(file, text, "{all-sources} became the list that it showed.")
         elif page in pages and is_version_1(page):
             yield from _migrate_header(page, file)
@@ -50,9 +47,7 @@ def _migrate_header(page: Lecture, file: Path) -> Iterator[str]:
     asked = re.search(r"(?:^|(?<=[.!:] ))(?:(?![.!] )[^?])+\?", opening(page))
     words = [*dict.fromkeys(p.words for p in sorted(rules.problems(page)) if p.words)]
     keys = {"question": not page.question and asked and asked[0], "unchecked": words}
-    new = "".join(
-        yaml.safe_dump({k: v}, allow_unicode=True) for k, v in keys.items() if v
-    )
+    new = "".join(yaml.dump({k: v}, allow_unicode=True) for k, v in keys.items() if v)
     header = re.match(r"(?s)---+ *\n(.*?\n)---+ *\n", page.text)
     old, body = (header[1], page.text[header.end() :]) if header else ("", page.text)
     # Before there were slides, an author may have noted the address of their own.
@@ -60,9 +55,7 @@ def _migrate_header(page: Lecture, file: Path) -> Iterator[str]:
         new += f"# slides: {page.header['slides']}\n"
         old = re.sub(r"(?m)^slides:.*\n(?: .*\n)*", "", old)
     if new:
-        advice = (
-            "Nothing checks the words under 'unchecked'. Mend each, and take it off."
-        )
+        advice = "Nothing checks the words under 'unchecked'. Mend and remove each."
         change = f"its header has gained\n{new}{advice * bool(words)}"
         yield _save(file, f"---\n{old}{new}---\n{body}", change.strip())
 
@@ -74,9 +67,8 @@ def _sources(book: Book) -> str:
         for cell in (c for c in page.public.cells if c.section == "## Sources"):
             for item in elements(cell.source):
                 if item.kind == "item" and "{cite" not in item.source:
-                    cited_in[" ".join(item.source.split()[1:])].append(
-                        f"[]({page.name}.md)"
-                    )
+                    source = " ".join(item.source.split()[1:])
+                    cited_in[source].append(f"[]({page.name}.md)")
     return "\n".join(
         f"- {source} Cited in: {'; '.join(cited_in[source])}"
         for source in sorted(cited_in, key=str.lower)
@@ -84,7 +76,6 @@ def _sources(book: Book) -> str:
 
 
 def _save(file: Path, text: str, change: str) -> str:
-    write_whole(
-        file, text.replace("\n", "\r\n") if b"\r\n" in file.read_bytes() else text
-    )
+    newline = "\r\n" if b"\r\n" in file.read_bytes() else "\n"
+    write_whole(file, text.replace("\n", newline))
     return f"Migrated {file.relative_to(ROOT).as_posix()}: {change}"

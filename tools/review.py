@@ -24,9 +24,7 @@ def review(book: Book, pages: list[Lecture], run: bool) -> dict[str, Outputs]:
     for page in lectures:
         found += student_notebook(page, book, {})[1]
         if any(p.words and p.page == page.name for p in found) and is_version_1(page):
-            found.append(
-                page.problem(1, "this page predates claim. Run: python book.py sync")
-            )
+            found += [page.problem(1, "it predates claim. Run: python book.py sync")]
     cache.prune()
     known = {p.name: last_outputs(p, run) for p in lectures}
     outputs = {name: last for name, last in known.items() if last is not None}

@@ -85,9 +85,7 @@ def _prepare(app: Sphinx, config: Config) -> None:
 
 def _outdated(app: Sphinx, env: BuildEnvironment, *_: set[str]) -> set[str]:
     """Every page, except under serve, because a skipped one drops its warnings."""
-    now = {
-        name: crc32(repr(outputs).encode()) for name, outputs in current.outputs.items()
-    }
+    now = {name: crc32(repr(run).encode()) for name, run in current.outputs.items()}
     before = vars(env).get("shown_outputs", {})
     vars(env)["shown_outputs"] = now
     if CHANGED_ONLY not in os.environ:

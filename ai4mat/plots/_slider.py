@@ -103,11 +103,11 @@ def slider(
 
 def _clear(ax: Axes) -> None:
     """Clearing alone would move a twin's labels to the other axes' side."""
-    x_side, y_side = ax.xaxis.get_label_position(), ax.yaxis.get_label_position()
+    sides: list[Any] = [axis.get_label_position() for axis in (ax.xaxis, ax.yaxis)]
     ax.clear()
-    ax.xaxis.set_label_position(x_side)
-    ax.yaxis.set_label_position(y_side)
-    ax.yaxis.set_offset_position(y_side)
+    ax.xaxis.set_label_position(sides[0])
+    ax.yaxis.set_label_position(sides[1])
+    ax.yaxis.set_offset_position(sides[1])
 
 
 def _as_text(value: object) -> str:

@@ -88,7 +88,8 @@ def _factor(
     if written == "-" and "1" in ready and not given:
         written = "1"
     by_file, by_user = _spelt(written, known), _spelt(given, known)
-    if by_file and by_user and known[by_file] != known[by_user]:
+    meanings = {(known[u], u in ready) for u in (by_file, by_user) if u}
+    if len(meanings) > 1:
         raise ValueError(
             f"The file gives {name!r} in {written}, but UNITS says {given}. "
             "Correct one of them."

@@ -13,17 +13,16 @@ from torch.overrides import TorchFunctionMode
 from ai4mat.training._tensors import Pair
 
 Loss = Callable[[Any, Tensor], Tensor]
-_ELEMENTWISE_LOSSES = (
-    functional.gaussian_nll_loss,
-    functional.huber_loss,
-    functional.l1_loss,
-    functional.mse_loss,
-    functional.poisson_nll_loss,
-    functional.smooth_l1_loss,
-)
+_ELEMENTWISE = ("gaussian_nll", "huber", "l1", "mse", "poisson_nll", "smooth_l1")
+_ELEMENTWISE_LOSSES = [getattr(functional, f"{name}_loss") for name in _ELEMENTWISE]
 _BROADCAST = (
     "They would broadcast into a wrong loss. Make them equal, for example with "
     "y.unsqueeze(1). Class labels must be integers."
+)
+_ONE_NUMBER = (
+    " The loss must make one differentiable number of them. Most losses take targets "
+    "of the outputs' shape and type (y.float()), and cross-entropy takes y.long(). "
+    "It said:"
 )
 _TORCH_ERRORS = (RuntimeError, ValueError, TypeError, IndexError, AttributeError)
 
@@ -125,12 +124,10 @@ def _outputs(model: nn.Module, name: str, X: Tensor) -> object:
     try:
         outputs = model.eval()(X)
     except _TORCH_ERRORS as error:
-        types = {p.dtype for p in model.parameters()} - {X.dtype}
-        advice = (
-            f"Its parameters are {types.pop()}: convert the inputs, as with X.float(), "
-            "or the model, as with model.double(). "
-            if types
-            else ""
+        advice = "".join(
+            f"Its parameters are {kind}: convert the inputs, as with X.float(), or the "
+            "model, as with model.double(). "
+            for kind in {p.dtype for p in model.parameters()} - {X.dtype}
         )
         raise ValueError(
             f"The model cannot run on a batch of {name}, which has shape "
@@ -148,12 +145,9 @@ def _outputs(model: nn.Module, name: str, X: Tensor) -> object:
 def _require_loss(
     model: nn.Module, name: str, outputs: object, y: Tensor, loss_fn: Loss, rows: slice
 ) -> None:
-    batch = y[rows].clone()
-    given = (
-        f"shape {tuple(outputs.shape)} of {outputs.dtype}"
-        if isinstance(outputs, Tensor)
-        else f"a {type(outputs).__name__}"
-    )
+    batch, given = y[rows].clone(), f"a {type(outputs).__name__}"
+    if isinstance(outputs, Tensor):
+        given = f"shape {tuple(outputs.shape)} of {outputs.dtype}"
     shapes = (
         f"For {len(batch)} items the model gives {given}, and {name} has targets of "
         f"shape {tuple(batch.shape)} and type {y.dtype}."
@@ -178,13 +172,7 @@ def _require_loss(
         if loss.requires_grad:  # a model need not be differentiable in this mode
             torch.autograd.grad(loss, trained, allow_unused=True)
     except _TORCH_ERRORS as error:
-        advice = (
-            ""
-            if str(error) == _BROADCAST
-            else " The loss must make one differentiable number of them. Most losses "
-            "take targets of the outputs' shape and type (y.float()), and "
-            "cross-entropy takes y.long(). It said:"
-        )
+        advice = _ONE_NUMBER * (str(error) != _BROADCAST)
         raise ValueError(f"{shapes}{advice} {error}") from error
 
 

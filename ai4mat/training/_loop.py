@@ -17,6 +17,7 @@ from ai4mat.training._checks import Loss
 from ai4mat.training._history import History, record
 from ai4mat.training._tensors import as_tensors, augmented
 
+_OPTIMIZERS: dict[str, Callable[..., Optimizer]]
 _OPTIMIZERS = {"adam": Adam, "adamw": AdamW, "sgd": SGD}
 
 
@@ -118,26 +119,11 @@ def fit_many(
     Returns:
         A list with one :class:`History` for each model, in the models' order.
     """
+    shared = {k: v for k, v in locals().items() if k not in ("models", "seed")}
     require_count("The number of models", len(models))
     require_seed(seed)
     checks.require_independent(models)
-    return [
-        fit(
-            model,
-            train_set,
-            val_set,
-            epochs=epochs,
-            batch_size=batch_size,
-            optimizer=optimizer,
-            lr=lr,
-            weight_decay=weight_decay,
-            loss_fn=loss_fn,
-            augment=augment,
-            seed=int(seed) + i,
-            every_epoch=every_epoch,
-        )
-        for i, model in enumerate(models)
-    ]
+    return [fit(model, **shared, seed=int(seed) + i) for i, model in enumerate(models)]
 
 
 def _optimizer(name: str, model: nn.Module, lr: float, decay: float) -> Optimizer:

@@ -1,14 +1,15 @@
 """Measure the speed-ups that docs/performance.md reports, each side by side."""
 
+import gc
 import json
 import os
 import shutil
-import time
 from collections.abc import Callable
 from functools import partial
 from importlib import import_module
 from itertools import count
 from statistics import median
+from timeit import timeit
 from typing import Any
 
 from tools.commands.programs import build_quietly
@@ -86,12 +87,6 @@ def _save_under_serve(rebuild: Rebuilder) -> None:
         raise BookError("The build failed, so it was not measured.")
 
 
-def _seconds(work: Callable[[], None]) -> float:
-    start = time.perf_counter()
-    work()
-    return time.perf_counter() - start
-
-
 def bench(rounds: int, only: list[str]) -> None:
     os.environ.update(kernel_environment())
     page = week7_up_to_its_loop()
@@ -110,7 +105,7 @@ def bench(rounds: int, only: list[str]) -> None:
         for _ in range(rounds):
             if key == "prose_edit":
                 rebuild()  # as when serve starts
-            fast, plain = map(_seconds, contests[key])
+            fast, plain = (timeit(work, gc.enable, number=1) for work in contests[key])
             ratios.append(plain / fast)
             print(f"{key}: {plain:.1f} s / {fast:.1f} s = {ratios[-1]:.2f}", flush=True)
         medians[key] = round(median(ratios), 2)

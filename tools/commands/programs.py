@@ -2,10 +2,10 @@
 
 import os
 import signal
-import subprocess
 import sys
 import time
 from contextlib import suppress
+from subprocess import call
 from threading import Thread
 
 import psutil
@@ -21,16 +21,13 @@ CHANGED_ONLY = "BOOK_CHANGED_ONLY"
 
 def python(*arguments: str, pages: list[str] | None = None) -> int:
     chosen = {} if pages is None else {ONLY_PAGES: "\n".join(pages)}
-    return subprocess.call(
-        [sys.executable, *arguments], cwd=ROOT, env=os.environ | chosen
-    )
+    return call([sys.executable, *arguments], cwd=ROOT, env=os.environ | chosen)
 
 
 def build_quietly() -> None:
     # jupyter-book has no __main__, and its script's path differs between systems.
-    if python(
-        "-c", "from jupyter_book.cli.main import main; main()", *STRICT_BUILD, "-q"
-    ):
+    program = "from jupyter_book.cli.main import main; main()"
+    if python("-c", program, *STRICT_BUILD, "-q"):
         raise BookError("The site did not build.")
 
 

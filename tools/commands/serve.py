@@ -76,10 +76,8 @@ class Rebuilder:
             self.succeeded = self._worker.submit(_build).result()
         except BrokenProcessPool:
             self.succeeded, self._worker = False, None
-        seconds = time.perf_counter() - start
-        print(
-            f"Built in {seconds:.1f} s." if self.succeeded else "Not built.", flush=True
-        )
+        built = f"Built in {time.perf_counter() - start:.1f} s."
+        print(built if self.succeeded else "Not built.", flush=True)
 
     def close(self) -> None:
         if self._worker:
@@ -105,9 +103,7 @@ def serve(port: int) -> None:
     with closing(Rebuilder()) as rebuild, listener:
         rebuild()
         landing = f"{read_yaml('_toc.yml')['root'].removesuffix('.md')}.html"
-        write_whole(
-            BUILD / "html" / "index.html", REDIRECT_TEXT.format(first_page=landing)
-        )
+        write_whole(BUILD / "html/index.html", REDIRECT_TEXT.format(first_page=landing))
         watched = [*(ROOT / name for name in WATCHED), *ROOT.glob("*.py")]
         ignored = IgnoreFilter([], [r"__pycache__|\.ipynb|~$|/\.[^/]*$"])
         watcher = _Watcher([*watched], ignored, rebuild)

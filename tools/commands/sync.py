@@ -13,7 +13,7 @@ from tools.problems import BookError
 from tools.render.notebook.files import notebook_text, read_notebook
 from tools.render.notebook.reference import (
     DIAGRAMS,
-    diagram_file,
+    diagram_files,
     outdated,
     reference_file,
     reference_notebook,
@@ -69,11 +69,11 @@ def _generated(
             f"The reference of {lecture.name} {reason}. "
             f"To renew it, run: python book.py sync --accept {quote(lecture.name)}"
         )
-    for cell in (cell for cell in lecture.code if cell.role in ("value", "diagram")):
-        if (result := results.get((cell.line, cell.source))) is None:
-            return {}  # the old notebook is better than one with a gap
-        if cell.role == "diagram":
-            files[diagram_file(lecture.name, cell)] = b64decode(result)
+    if any(
+        c.key not in results for c in lecture.code if c.role in ("value", "diagram")
+    ):
+        return {}  # the old notebook is better than one with a gap
+    files |= {f: b64decode(results[key]) for key, f in diagram_files(lecture).items()}
     notebook, _ = student_notebook(lecture, book, results)
     return files | {student: notebook_text(notebook).encode()}
 
@@ -84,9 +84,8 @@ def leftovers(book: Book) -> list[Path]:
     existing = published | {page.name for page in book.withheld}
     students = [f for f in LECTURES.glob("*.ipynb") if f.stem not in published]
     references = [f for f in REFERENCES.glob("*.ipynb") if f.stem not in existing]
-    pages = [*book.pages, *book.withheld]
     drawn = {
-        diagram_file(p.name, c) for p in pages for c in p.cells if c.role == "diagram"
+        f for p in (*book.pages, *book.withheld) for f in diagram_files(p).values()
     }
     diagrams = set(DIAGRAMS.glob("*.png")) - drawn
     return sorted([*filter(is_generated, students), *references, *diagrams])
@@ -101,7 +100,6 @@ def _show_changes(name: str, old: NotebookNode | None, new: NotebookNode) -> Non
         [line for cell in cells for line in printed(cell.outputs).splitlines()]
         for cells in (old.cells if old else [], new.cells)
     )
-    for line in unified_diff(
-        before, after, f"{name}, stored", f"{name}, now", n=1, lineterm=""
-    ):
+    titles = f"{name}, stored", f"{name}, now"
+    for line in unified_diff(before, after, *titles, n=1, lineterm=""):
         print(line)

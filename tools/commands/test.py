@@ -1,5 +1,6 @@
 """Run the checks, on the whole book or on some pages, or try other seeds."""
 
+import ast
 import re
 
 from tools.commands.programs import python
@@ -7,8 +8,8 @@ from tools.problems import BookError, Problem, report
 from tools.run import execute, results
 from tools.run.kernel import run_kernel
 from tools.source.contents import Book
-from tools.source.lecture import Lecture, syntax_tree
-from tools.source.statements import checks_in
+from tools.source.lecture import Lecture
+from tools.source.statements import checks_of
 
 _SEED = re.compile(r"^SEED = (\d+)\b", re.MULTILINE)
 _PYTEST = ["pytest", "-n", "2"]
@@ -27,9 +28,7 @@ def test(pages: list[str], thorough: bool, seeds: bool) -> None:
         [*_PYTEST, "--dist", "worksteal", "--ignore", "tests/reference"],
     ]
     if thorough:
-        steps.append(
-            [*_PYTEST, "--maxschedchunk", "1", "-v", "-m", "thorough and not install"]
-        )
+        steps += [[*_PYTEST, "--maxschedchunk=1", "-vm", "thorough and not install"]]
     no_tests = (5,) if names else ()  # pytest's code for that, as for a page of prose
     failed = [s for s in steps if python("-m", *s, pages=names) not in (0, *no_tests)]
     if failed:
@@ -46,9 +45,7 @@ def try_seeds(names: list[str]) -> None:
                 jobs.append((f"lectures/{page.name}.md with seed {seed}", changed))
                 seeds[id(changed)] = seed
         elif names:
-            raise BookError(
-                f"lectures/{page.name}.md has no line 'SEED = 0' to change."
-            )
+            raise BookError(f"{page.name} has no line 'SEED = 0' to change.")
 
     found = []
     for page, outputs in execute.side_by_side(lambda p: run_kernel(p).outputs, jobs):
@@ -63,10 +60,5 @@ def try_seeds(names: list[str]) -> None:
 
 
 def _lines_about_this_seed(page: Lecture) -> set[int]:
-    return {
-        cell.line + check.lineno - 1
-        for cell in page.code
-        for check in checks_in(syntax_tree(cell.source))
-        for keyword in getattr(check, "keywords", [])
-        if keyword.arg == "this_seed" and getattr(keyword.value, "value", False)
-    }
+    checks = (found for cell in page.code for found in checks_of(cell))
+    return {line for line, check in checks if "this_seed=True" in ast.unparse(check)}

@@ -8,7 +8,7 @@ from tools.run.compare import printed
 from tools.run.kernel import Outputs
 from tools.source.lecture import Lecture, parse
 
-# For a cell's line and source: a value's text, or a diagram's PNG in base 64
+# For a cell's key: a value's text, or a diagram's PNG in base 64
 Results = dict[tuple[int, str], str]
 
 
@@ -16,10 +16,10 @@ def results_of(lecture: Lecture, outputs: Outputs | None) -> Results:
     found = {}
     for cell, shown in zip(lecture.code, outputs or [], strict=False):
         if cell.role == "value":  # after whatever its expression has printed
-            found[cell.line, cell.source] = printed(shown).strip().split("\n")[-1]
+            found[cell.key] = printed(shown).strip().split("\n")[-1]
         elif cell.role == "diagram":
             for data in (o.data for o in shown if "image/png" in o.get("data", {})):
-                found[cell.line, cell.source] = data["image/png"].strip()
+                found[cell.key] = data["image/png"].strip()
     return found
 
 
@@ -28,11 +28,8 @@ def with_values(lecture: Lecture, results: Results) -> Lecture:
 
     That role holds its text as an address would, so that no markup is read into it.
     """
-    values = {
-        (cell.line, cell.options["expression"]): results.get((cell.line, cell.source))
-        for cell in lecture.code
-        if cell.role == "value"
-    }
+    evals = (cell for cell in lecture.code if cell.role == "value")
+    values = {(c.line, c.options["expression"]): results.get(c.key) for c in evals}
 
     def filled(text: str, line: int) -> str:
         def value(role: re.Match[str]) -> str:
@@ -46,12 +43,10 @@ def with_values(lecture: Lecture, results: Results) -> Lecture:
         return re.sub(r"(?s)\{eval\}(`+)(.+?)\1", value, text)
 
     page = parse(lecture.name, filled(lecture.public.text, 1))
-    cells = [  # a caption's lines are joined when it is read
-        replace(
-            c, options=c.options | {"caption": filled(c.words, c.line_of("caption"))}
-        )
-        if c.block and "{eval}" in c.words
-        else c
-        for c in page.cells
-    ]
+    cells = []
+    for cell in page.cells:  # a caption's lines are joined when it is read
+        if cell.block and "{eval}" in cell.words:
+            caption = filled(cell.words, cell.line_of("caption"))
+            cell = replace(cell, options=cell.options | {"caption": caption})
+        cells.append(cell)
     return replace(page, cells=cells)

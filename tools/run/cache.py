@@ -11,7 +11,6 @@ from contextlib import suppress
 from functools import cache, lru_cache
 from importlib import metadata
 from pathlib import Path
-from typing import Any
 
 import nbformat
 
@@ -21,9 +20,7 @@ from tools.source.inputs import inputs, named_in
 from tools.source.lecture import Lecture, syntax_tree
 
 CACHE = BUILD / "executed"
-Snapshot = tuple[
-    list[Path], dict[Path, object]
-]  # a page's inputs, and all files' marks
+Snapshot = tuple[list[Path], dict[Path, object]]  # a page's inputs, and files' marks
 # Code that may show a docstring or a comment
 _READS_SOURCE = re.compile(
     r"\bhelp\(|__doc__|\b(import|from) inspect\b|^[\w.]+\?+$|^\?|%p(info|doc|source)",
@@ -119,7 +116,7 @@ def _file(name: str) -> Path:
 
 def snapshot(lecture: Lecture) -> Snapshot:
     """Of the whole repository, since only the run tells which modules it imports."""
-    marks = {}
+    marks: dict[Path, object] = {}
     for folder, inner, names in os.walk(ROOT):
         is_ours = "pyvenv.cfg" not in names and Path(folder) != BUILD
         inner[:] = [name for name in inner if is_ours and name[0] != "."]
@@ -150,22 +147,16 @@ def store(lecture: Lecture, run: Run, before: Snapshot) -> None:
     write_whole(_file(lecture.name), json.dumps([_digest(text), text]))
 
 
-def _entry(name: str) -> dict[str, Any] | None:
-    try:
-        checksum, text = json.loads(_file(name).read_bytes())
-    except (OSError, ValueError, TypeError):
-        return None
-    return json.loads(text) if checksum == _digest(text) else None
-
-
 def stored_outputs(lecture: Lecture) -> Outputs | None:
     """None if they are missing, damaged or out of date."""
-    entry = _entry(lecture.name)
-    if not entry or entry["state"] != _state(
-        lecture, entry["files"], entry["packages"]
-    ):
+    try:
+        checksum, text = json.loads(_file(lecture.name).read_bytes())
+    except (OSError, ValueError, TypeError):
         return None
-    return [list(map(nbformat.from_dict, cell)) for cell in entry["outputs"]]
+    kept = json.loads(text) if checksum == _digest(text) else None
+    if not kept or kept["state"] != _state(lecture, kept["files"], kept["packages"]):
+        return None
+    return [list(map(nbformat.from_dict, cell)) for cell in kept["outputs"]]
 
 
 def prune() -> None:

@@ -73,7 +73,7 @@ def agrees(
         if a.endswith("%") != b.endswith("%"):
             return False
         before, now = (Decimal(re.sub("[,%]", "", number)) for number in (a, b))
-        allowed = Decimal(str(tolerance)) * (50 if "%" in a else max(1, abs(before)))
+        allowed = Decimal(str(tolerance)) * (50 if "%" in a else abs(before).max(1))
         last_digit = Decimal(10) ** int(before.as_tuple().exponent)
         if abs(before - now) > max(allowed, last_digit * rounded):
             return False

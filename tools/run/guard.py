@@ -5,8 +5,8 @@ that it has there, and without the variables that other cells have set or change
 """
 
 import random
+import re
 import sys
-from collections.abc import Callable
 from contextlib import suppress
 from hashlib import sha256
 from inspect import isclass, ismodule, isroutine
@@ -22,19 +22,12 @@ _SAMPLE = 50_000  # of a larger array, this many entries count, and the sum of a
 
 class _Summary(Pickler):
     def reducer_override(self, part: Any) -> Any:  # noqa: ANN401
-        if part is tuple:
-            return NotImplemented
-        if (
-            isclass(part)
-            or ismodule(part)
-            or isroutine(part)
-            or hasattr(part, "get_zorder")
-        ):
-            return tuple, ([id(part)],)  # the last is any part of a figure
+        is_drawn = hasattr(part, "get_zorder")  # any part of a figure
+        if isclass(part) or ismodule(part) or isroutine(part) or is_drawn:
+            return NotImplemented if part is tuple else (tuple, ([id(part)],))
         if hasattr(part, "is_leaf"):  # a tensor
-            return tuple, (
-                [part.detach().numpy(), part.grad if part.is_leaf else None],
-            )
+            gradient = part.grad if part.is_leaf else None
+            return tuple, ([part.detach().numpy(), gradient],)
         if isinstance(part, np.ndarray) and part.dtype.kind in "biufc":
             sample = part.flat[:: 1 + part.size // _SAMPLE].tobytes()
             return tuple, ([part.shape, sample, part.sum().tobytes()],)
@@ -49,12 +42,10 @@ def _content(value: object) -> object:
     return id(value)
 
 
-def _random_states() -> dict[Callable[[Any], None], object]:
+def _random_states() -> dict[Any, object]:
     """Each global generator's state, under the function that sets it."""
-    states = {
-        random.setstate: random.getstate(),
-        np.random.set_state: np.random.get_state(),
-    }
+    states: dict[Any, object] = {random.setstate: random.getstate()}
+    states[np.random.set_state] = np.random.get_state()
     if torch := sys.modules.get("torch"):
         states[torch.set_rng_state] = torch.get_rng_state()
     return states
@@ -63,10 +54,8 @@ def _random_states() -> dict[Callable[[Any], None], object]:
 class Guard:
     def __init__(self, shell: InteractiveShell, given: list[str]) -> None:
         """`given` is the code of the student notebook's cells, in order."""
-        self.shell, self.waiting = (
-            shell,
-            [code for code in map(str.strip, given) if code],
-        )
+        self.variables, self.waiting = shell.user_ns, [*filter(str.strip, given)]
+        self.names = {*re.findall(r"\w+", " ".join(given))} - {*shell.user_ns, "_"}
         self.is_given, self.may_seed = True, False
         self.contents: dict[str, object] = {}  # as the last given cell left them
         self.changed: dict[str, object] = {}
@@ -75,12 +64,11 @@ class Guard:
         shell.events.register("post_run_cell", self._after)
 
     def _contents(self) -> dict[str, object]:
-        names = self.shell.user_ns.keys() - self.shell.user_ns_hidden.keys()
-        return {name: _content(self.shell.user_ns[name]) for name in names}
+        return {n: _content(v) for n, v in self.variables.items() if n in self.names}
 
     def _before(self, cell: ExecutionInfo) -> None:
-        was_given, variables = self.is_given, self.shell.user_ns
-        self.is_given = self.waiting[:1] == [str(cell.raw_cell).strip()]
+        was_given, code = self.is_given, str(cell.raw_cell).strip()
+        self.is_given = any(code == given.strip() for given in self.waiting[:1])
         if not self.is_given:
             if was_given and self.waiting:
                 self.contents = self._contents()
@@ -88,7 +76,7 @@ class Guard:
         self.may_seed = "seed" in self.waiting.pop(0)
         now = {} if was_given else self._contents()
         names = {*self.changed, *(n for n in now if now[n] != self.contents.get(n))}
-        self.changed = {name: variables.pop(name) for name in names & variables.keys()}
+        self.changed = {n: self.variables.pop(n) for n in names & self.variables.keys()}
         self.other_states = _random_states()
         for put_back, state in self.own_states.items():
             put_back(state)
@@ -96,15 +84,12 @@ class Guard:
     def _after(self, _: object) -> None:
         if not self.is_given:
             return
-        self.changed = {
-            n: v for n, v in self.changed.items() if n not in self.shell.user_ns
-        }
-        self.shell.user_ns.update(self.changed)
+        unset = self.changed.keys() - self.variables.keys()
+        self.changed = {name: self.changed[name] for name in unset}
+        self.variables.update(self.changed)
         before, self.own_states = self.own_states, _random_states()
         # If this cell drew nothing, the solutions go on where they left off.
         for put_back, state in self.other_states.items():
-            if (
-                _content(before.get(put_back)) == _content(self.own_states[put_back])
-                and not self.may_seed
-            ):
+            drew = _content(before.get(put_back)) != _content(self.own_states[put_back])
+            if not (drew or self.may_seed):
                 put_back(state)

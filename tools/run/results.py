@@ -9,8 +9,8 @@ from nbformat import NotebookNode
 from tools.problems import Problem
 from tools.run.compare import NOTE, is_rich, printed, without_removed
 from tools.run.kernel import Outputs
-from tools.source.lecture import Cell, Lecture, syntax_tree
-from tools.source.statements import checks_in
+from tools.source.lecture import Cell, Lecture
+from tools.source.statements import checks_of, quote_of
 
 _UNTIDY = {
     " at 0x": "an object's address. End the cell with plt.show() or a semicolon",
@@ -32,9 +32,7 @@ def errors(lecture: Lecture, outputs: Outputs) -> list[Problem]:
         for output in without_removed(results, cell.tags):
             if output.get("name") == "stderr":
                 text = re.sub(r"^\S+\.py:\d+: ", "", output.text.strip()).split("\n")[0]
-                found.append(
-                    lecture.problem(cell.line_of(), f"this cell warned: {text}")
-                )
+                found += [lecture.problem(cell.line_of(), f"this cell warned: {text}")]
             elif _is_failure(cell, output):
                 found.append(_error(lecture, cell, output))
     return found
@@ -69,22 +67,16 @@ def problems(lecture: Lecture, outputs: Outputs) -> list[Problem]:
     for cell, cell_outputs in zip(lecture.code, outputs, strict=True):
         if not cell.only_looks and any(_is_failure(cell, o) for o in cell_outputs):
             break
-        found += _loose_bounds(lecture, cell, cell_outputs)
+        for note in (o.data[NOTE] for o in cell_outputs if NOTE in o.get("data", {})):
+            lines = (
+                line for line, c in checks_of(cell) if quote_of(c) == note["words"]
+            )
+            found += [Problem(lecture.name, n, note["note"], False) for n in lines]
         kept = without_removed(cell_outputs, ["remove-stderr"])
         results.append((cell, printed([o for o in kept if o.output_type != "error"])))
         for line, message in _output_problems(cell, kept, results[-1][1]):
             found.append(lecture.problem(line, message))
     return found + [lecture.problem(*wrong) for wrong in _wrong_feedback(results)]
-
-
-def _loose_bounds(
-    lecture: Lecture, cell: Cell, outputs: list[NotebookNode]
-) -> Iterator[Problem]:
-    for note in (o.data[NOTE] for o in outputs if NOTE in o.get("data", {})):
-        for check in checks_in(syntax_tree(cell.source)):
-            if getattr(getattr(check, "args", [None])[0], "value", "") == note["words"]:
-                line = cell.line + check.lineno - 1
-                yield Problem(lecture.name, line, note["note"], fatal=False)
 
 
 def _unshowable(data: dict[str, str]) -> str:
@@ -102,11 +94,12 @@ def _output_problems(
 ) -> Iterator[tuple[int, str]]:
     options, at = cell.options, cell.line_of
     figures = len(re.findall("^<[Ff]igure", text, re.M))
+    is_still = all("image/png" in output.data for output in outputs if is_rich(output))
     removed = {"remove-cell", "remove-output"} & set(cell.tags)
     kinds = [_unshowable(output.get("data", {})) for output in outputs]
     if (kind := next(filter(None, kinds), "")) and not removed:
         yield at(), f"the site cannot show this output ({kind}). {_SHOWABLE}"
-    elif cell.role == "diagram" and not _is_still_figure(outputs, text):
+    elif cell.role == "diagram" and not (figures and is_still):
         yield at("tags"), "a diagram must show one matplotlib figure, as a PNG."
     elif figures > 1 and not removed:
         yield at(), f"this cell shows {figures} figures. Give each its own cell."
@@ -134,12 +127,6 @@ def _valid_mask(cell: Cell) -> re.Pattern[str] | None:
         return re.compile(cell.options["mask"])
     except (KeyError, TypeError, re.error):  # the rules report a bad one
         return None
-
-
-def _is_still_figure(outputs: list[NotebookNode], text: str) -> bool:
-    return "<Figure" in text and all(
-        "image/png" in o.data for o in outputs if is_rich(o)
-    )
 
 
 def _has_table_or_image(outputs: list[NotebookNode]) -> bool:

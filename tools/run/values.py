@@ -11,11 +11,7 @@ def in_prose(value: Any) -> None:  # noqa: ANN401
     text = str(value)
     if isinstance(value, float):
         text = f"{value:.4g}" if abs(value) < 1000 else f"{value:,.0f}"
-    if (
-        value is None
-        or not text.strip()
-        or re.search(r"\n|tensor\(|\b(nan|inf)\b", text)
-    ):
+    if value is None or re.search(r"^\s*$|\n|tensor\(|\b(nan|inf)\b", text):
         raise ValueError(
             f"{{eval}} needs one line of text or a number, but got {text[:60]!r}. "
             'Format it, as in f"{loss:.2f}".'

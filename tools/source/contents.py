@@ -68,9 +68,7 @@ class Book:
             if any(page.name == stem for page in self.withheld):
                 raise BookError(f"Add '- file: lectures/{stem}' to _toc.yml first.")
             if stem not in known:
-                raise BookError(
-                    f"There is no page {stem!r}. Pages: {', '.join(known)}."
-                )
+                raise BookError(f"{stem!r} is no page. Pages: {', '.join(known)}.")
         return [page for name, page in known.items() if not stems or name in stems]
 
 
@@ -101,7 +99,5 @@ def _in_order(
                 yield from _in_order(site_map, item, *place)
             elif isinstance(item, GlobItem):
                 pattern = re.sub(r"\*\*(?!/)", "**/*", item)
-                matches = (
-                    f for suffix in _SUFFIXES for f in ROOT.glob(pattern + suffix)
-                )
+                matches = (f for end in _SUFFIXES for f in ROOT.glob(pattern + end))
                 yield from ((match, *place) for match in sorted(matches))

@@ -14,6 +14,7 @@ from tools.files import LECTURES
 from tools.source.lecture import Cell, syntax_tree
 
 _FOLDERS = ("data", "images")
+_HIDDEN = re.compile(r"(^|/)(\.|__pycache__)")
 
 
 def inputs(cells: list[Cell], anywhere: bool = False) -> list[str]:
@@ -92,11 +93,5 @@ def _files(path: str) -> list[Path]:
 
 
 def _files_under(folder: str) -> list[Path]:
-    return [
-        file
-        for file in (LECTURES / folder).rglob("*")
-        if file.is_file()
-        and not any(
-            p.startswith((".", "__pyc")) for p in file.relative_to(LECTURES).parts
-        )
-    ]
+    files = filter(Path.is_file, (LECTURES / folder).rglob("*"))
+    return [f for f in files if not _HIDDEN.search(f.relative_to(LECTURES).as_posix())]

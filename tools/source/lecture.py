@@ -2,6 +2,7 @@
 
 import ast
 import re
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from typing import Any
@@ -13,6 +14,7 @@ from tools.problems import BookError, Problem
 from tools.source.markup import Element, elements, walk
 
 ROLE_TAGS = ("check", "starter", "feedback", "mistake", "diagram")
+STUDENTS_ROLES = ("code", "starter", "feedback")
 EXERCISE = re.compile(r"^### (Exercise \d+\b.*)")
 _IMPORTS = {
     "claim(": "from tools.run.claims import claim",
@@ -40,6 +42,10 @@ class Cell:
         """Its prose or its caption, which starts at line_of("caption")."""
         is_prose = self.role == "prose"
         return self.source if is_prose else str(self.options.get("caption", ""))
+
+    @property
+    def key(self) -> tuple[int, str]:
+        return self.line, self.source
 
     @property
     def only_looks(self) -> bool:
@@ -139,12 +145,8 @@ class Lecture:
     @cached_property
     def given(self) -> list[Cell]:
         """The cells that the student notebook runs."""
-        return [
-            cell
-            for cell in self.cells
-            if cell.role in ("code", "starter", "feedback")
-            and not (cell.in_solution or "skip-execution" in cell.tags)
-        ]
+        shown = (cell for cell in self.cells if cell.role in STUDENTS_ROLES)
+        return [c for c in shown if not (c.in_solution or "skip-execution" in c.tags)]
 
     def with_code(self, old: str, new: str) -> "Lecture":
         """A copy with some code replaced, for trying other seeds or planted faults."""
@@ -168,18 +170,11 @@ def _value(role: Element, holder: Cell, tolerance: float) -> Cell:
 @lru_cache(maxsize=4096)
 def syntax_tree(source: str) -> ast.Module:
     """A cell's Python, without its magics. Empty if it is no valid Python."""
-    for attempt in (
-        source,
-        re.sub(r"^([ \t]*)(%+\w+ ?|!.*)", r"\1", source, flags=re.M),
-    ):
-        try:
+    bare = re.sub(r"(?m)^([ \t]*)(%+\w+ ?|!.*)", r"\1", source)
+    for attempt in (source, bare, re.sub(r"(?m)^([ \t]*)[%!].*", r"\1pass", source)):
+        with suppress(SyntaxError):
             return ast.parse(attempt)
-        except SyntaxError:
-            continue
-    try:
-        return ast.parse(re.sub(r"^([ \t]*)[%!].*", r"\1pass", source, flags=re.M))
-    except SyntaxError:
-        return ast.parse("")
+    return ast.parse("")
 
 
 def definitions(source: str) -> dict[str, slice]:

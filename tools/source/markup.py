@@ -149,10 +149,8 @@ def _block(token: Token, following: Token, text: str, start: int, end: int) -> E
         parts = following.children or []
         name = token.tag
         words = "".join(part.content for part in parts if part.type != "html_inline")
-    line, end = text.count("\n", 0, start), start + len(source)
-    return Element(
-        kind, start, end, line, source, name, words, content, token.level > 0
-    )
+    place = start, start + len(source), text.count("\n", 0, start)
+    return Element(kind, *place, source, name, words, content, token.level > 0)
 
 
 def _places(content: str, text: str, cursor: int) -> list[int]:
@@ -182,15 +180,10 @@ def _inline(parent: Token, text: str, places: list[int]) -> Iterator[Element]:
                 continue
             start, end = places[first], places[last - 1] + 1
             address = token.attrs.get("href", token.attrs.get("src", ""))
-            yield Element(
-                _INLINE[token.type],
-                start,
-                end,
-                text.count("\n", 0, start),
-                text[start:end],
-                str(token.meta.get("name") or token.meta.get("label") or address),
-                token.meta.get("words", token.content),
-            )
+            name = str(token.meta.get("name") or token.meta.get("label") or address)
+            words = token.meta.get("words", token.content)
+            place = start, end, text.count("\n", 0, start)
+            yield Element(_INLINE[token.type], *place, text[start:end], name, words)
 
 
 def walk(text: str, line: int = 1, page: str = "") -> Iterator[Element]:

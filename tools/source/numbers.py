@@ -9,17 +9,10 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from unicodedata import normalize
 
-_COUNTS = dict(
-    zip(
-        re.findall(
-            r"\w+",
-            "one two three four five six seven eight nine ten eleven twelve fifteen "
-            "twenty thirty forty fifty sixty seventy eighty ninety",
-        ),
-        [*range(1, 13), 15, *range(20, 100, 10)],
-        strict=True,
-    )
-)
+_COUNTS = {"one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "seven": 7}
+_COUNTS |= {"eight": 8, "nine": 9, "ten": 10, "eleven": 11, "twelve": 12}
+_COUNTS |= {"fifteen": 15, "twenty": 20, "thirty": 30, "forty": 40, "fifty": 50}
+_COUNTS |= {"sixty": 60, "seventy": 70, "eighty": 80, "ninety": 90}
 _PARTS = {"half": 2, "third": 3, "quarter": 4, "fifth": 5, "sixth": 6}
 _PARTS |= {"eighth": 8, "tenth": 10, "twentieth": 20, "hundredth": 100}
 _SCALES = {"dozen": 12, "hundred": 100, "thousand": 1000, "million": 10**6}
@@ -171,9 +164,8 @@ def _value(match: re.Match[str]) -> tuple[float, float, float]:
     else:
         digits = word["digits"] or str(_COUNTS.get(word["count"], 1))
         digits += ".5" * bool(word["and_a_half"])
-    exact = Decimal(re.sub(r"[,\s]", "", digits).replace("−", "-")) * (
-        -1 if word["sign"] else 1
-    )
+    sign = "-" * bool(word["sign"])
+    exact = Decimal(sign + re.sub(r"[,\s]", "", digits).replace("−", "-"))
     if word["divisor"].strip("0"):
         value = float(exact) / int(word["divisor"])
         return value, abs(value) / 10, abs(value)
@@ -197,12 +189,8 @@ def _number(match: re.Match[str], percent: bool, rough: bool = False) -> Number:
     lead = " ".join(text[max(0, match.start() - 60) : match.start()].split())
     before = _BEFORE.search(f"{lead} ".replace("± ", "±"))
     said = before.groupdict() if before else {}
-    bound = next(
-        (k for k, v in _BOUNDS.items() if re.fullmatch(v, said["bound"] or "", re.I))
-        if said
-        else iter(()),
-        "",
-    )
+    words = (said.get("bound") or "").lower()
+    bound = next((k for k, form in _BOUNDS.items() if re.fullmatch(form, words)), "")
     if said.get("no"):
         bound = _NEGATED.get(bound, bound)
     unclear = bool(bound and before and _FAR_NEGATION.search(lead[: before.start()]))

@@ -58,9 +58,7 @@ def problems(lecture: Lecture) -> Iterator[Problem]:
     """Those below the header, unless it lists their words as "unchecked"."""
     listed = lecture.header.get("unchecked")
     passed = list(map(str, listed)) if isinstance(listed, list) else []
-    found = chain(
-        _misplaced_values(lecture), _problems(lecture) if lecture.code else ()
-    )
+    found = [*_misplaced_values(lecture), *(_problems(lecture) if lecture.code else ())]
     return (p for p in found if not (p.words and p.words in passed))
 
 
@@ -84,6 +82,7 @@ def header_problems(lecture: Lecture) -> Iterator[Problem]:
     yield from lecture.unreadable
     for name, value in lecture.header.items():
         line = 1 + lecture.text.count("\n", 0, lecture.text.find(f"\n{name}") + 1)
+        inner = list(map(str, value)) if isinstance(value, dict) else []
         if name in HEADER and value not in HEADER[name]:
             valid = " or ".join(f"'{name}: {str(v).lower()}'" for v in HEADER[name])
             yield lecture.problem(line, f"write {valid}, not {value!r}.")
@@ -93,9 +92,7 @@ def header_problems(lecture: Lecture) -> Iterator[Problem]:
                 f"unknown header key {name!r}. Valid ones: {', '.join(HEADER_KEYS)}. "
                 "Start a note of your own with #.",
             )
-        elif isinstance(value, dict) and get_close_matches(
-            "solutions", list(map(str, value)), cutoff=0.8
-        ):
+        elif get_close_matches("solutions", inner, cutoff=0.8):
             yield lecture.problem(
                 line, f"'solutions' must not be indented in {name!r}."
             )
@@ -111,9 +108,8 @@ def header_problems(lecture: Lecture) -> Iterator[Problem]:
 def _misplaced_values(lecture: Lecture) -> Iterator[Problem]:
     for part in lecture.markup:
         is_fixed = part.kind in ("amsmath", "equation", "heading", "image")
-        if "{eval}`" in (
-            part.source if is_fixed else str(part.content.options.get("alt"))
-        ):
+        fixed = part.source if is_fixed else str(part.content.options.get("alt"))
+        if "{eval}`" in fixed:
             yield lecture.problem(part.line, _ONLY_IN_PROSE)
         elif (part.kind, part.name) == ("role", "eval") and not lecture.code:
             yield lecture.problem(part.line, "{eval} needs a page with a code cell.")
@@ -143,10 +139,8 @@ def _option_problems(cell: Cell) -> Iterator[tuple[int, str]]:
     options, at = cell.options, cell.line_of
     for name in options if cell.block else ():
         if name not in (*OPTIONS, *_EDITORS, *_EDITORS_TOO):
-            yield (
-                at(name),
-                f"unknown option {name!r}. Valid ones: {', '.join(OPTIONS)}.",
-            )
+            valid = ", ".join(OPTIONS)
+            yield at(name), f"unknown option {name!r}. Valid ones: {valid}."
     if not isinstance(options.get("tags", []), list):
         yield at("tags"), "tags must be a list, such as [check]."
     for tag in cell.tags:
@@ -185,10 +179,7 @@ def _code_problems(cell: Cell) -> Iterator[tuple[int, str]]:
             yield line, "nbval's markers switch the comparison off. Give a tolerance."
         timer = re.match(r"\s*(%%?time(it)?)\b", code)
         if timer and "mask" not in cell.options:
-            yield (
-                line,
-                f"{timer[1]} prints new times on every run. Remove or mask them.",
-            )
+            yield line, f"{timer[1]} prints new times on each run. Remove or mask them."
 
 
 def _exercise_problems(heading: str, cells: list[Cell]) -> Iterator[str]:

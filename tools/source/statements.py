@@ -13,6 +13,10 @@ from tools.source.prose import FACT_END, FACT_START, Prose
 Check = ast.Assert | ast.Call
 # A fact, and the time that a page's opening states.
 _EXEMPT = re.compile(rf"{FACT_START}.*?{FACT_END}|\bTime: [^.]*")
+_BACK_IT = (
+    "Compute it with {eval}, quote it in a claim, or mark it as a fact from outside: "
+    "{fact}`%s`"
+)
 
 
 def checks_in(tree: ast.AST) -> list[Check]:
@@ -22,6 +26,17 @@ def checks_in(tree: ast.AST) -> list[Check]:
         if isinstance(node, ast.Assert)
         or (isinstance(node, ast.Call) and ast.unparse(node.func) == "claim")
     ]
+
+
+def checks_of(cell: Cell) -> list[tuple[int, Check]]:
+    """Each with its line in the page."""
+    return [(cell.line + c.lineno - 1, c) for c in checks_in(syntax_tree(cell.source))]
+
+
+def quote_of(check: Check) -> str:
+    words = check.msg if isinstance(check, ast.Assert) else next(iter(check.args), None)
+    quote = words.value if isinstance(words, ast.Constant) else None
+    return quote.strip() if isinstance(quote, str) else ""
 
 
 def problems(lecture: Lecture) -> Iterator[Problem]:
@@ -52,18 +67,10 @@ def problems(lecture: Lecture) -> Iterator[Problem]:
         )
         if not is_setting and not _keys(number) <= backed:
             words = prose.words[number.start : number.end].strip("$ ")
-            advice = (
-                "Write it in digits."
-                if number.unsure
-                else "Compute it with {eval}, quote it in a claim, or mark it as a "
-                f"fact from outside: {{fact}}`{words}`"
-            )
-            message = (
-                f"the number {words!r} is not checked, and no setting in the code."
-            )
-            yield lecture.problem(
-                prose.line_at(number.start), f"{message} {advice}", words
-            )
+            advice = "Write it in digits." if number.unsure else _BACK_IT % words
+            cause = f"the number {words!r} is not checked, and no setting in the code."
+            line = prose.line_at(number.start)
+            yield lecture.problem(line, f"{cause} {advice}", words)
 
 
 def _lies_in(number: Number, spans: list[tuple[int, int]]) -> bool:
@@ -75,8 +82,8 @@ def _keys(number: Number) -> set[tuple[float, bool]]:
 
 
 def _settings(lecture: Lecture) -> set[float]:
-    """The numbers written in the code that a reader sees."""
-    shown = [cell for cell in lecture.cells if cell.role in ("code", "starter")]
+    """The numbers written in the code that a reader sees, or that draws a diagram."""
+    shown = [c for c in lecture.cells if c.role in ("code", "starter", "diagram")]
     nodes = [node for cell in shown for node in ast.walk(syntax_tree(cell.source))]
     written = [node.value for node in nodes if isinstance(node, ast.Constant)]
     return {0, 1, *(round(v, 12) for v in written if isinstance(v, int | float))}
@@ -87,22 +94,19 @@ def _quotes(
 ) -> Generator[Problem, None, list[tuple[int, int]]]:
     """Yield a check cell's problems, and return the places that it quotes."""
     try:
-        checks = checks_in(ast.parse(cell.source))
+        ast.parse(cell.source)
     except SyntaxError:
         yield lecture.problem(cell.line_of(), "this check is not plain, valid Python.")
         return []
-    values = [c for c in lecture.code if c.role == "value" and c.line > cell.line]
-    if not checks and not any(value.section == cell.section for value in values):
+    later = [
+        c.section for c in lecture.code if c.role == "value" and c.line > cell.line
+    ]
+    if not checks_of(cell) and cell.section not in later:
         yield lecture.problem(cell.line_of(), "this check asserts nothing.")
     spans = []
-    for check in checks:
-        line = cell.line + check.lineno - 1
-        if isinstance(check, ast.Assert):
-            words, tested = check.msg, [check.test]
-        else:
-            words, tested = next(iter(check.args), None), check.args[1:]
-        quote = words.value if isinstance(words, ast.Constant) else None
-        if not isinstance(quote, str) or not quote.strip():
+    for line, check in checks_of(cell):
+        tested = [check.test] if isinstance(check, ast.Assert) else check.args[1:]
+        if not (quote := quote_of(check)):
             yield lecture.problem(
                 line, "a check's words must be a quote from the prose."
             )
@@ -120,10 +124,8 @@ def _quotes(
             )
         spans += prose.find(quote)
         if not prose.find(quote):
-            message = (
-                f"the check quotes {quote!r}, which is not in this section's prose."
-            )
-            yield lecture.problem(line, message, quote)
+            cause = f"the check quotes {quote!r}, which is not in this section's prose."
+            yield lecture.problem(line, cause, quote)
     return spans
 
 

@@ -20,11 +20,12 @@ def listing(block: Element) -> str:
     if block.name == "literalinclude":
         try:
             options = {
-                name: convert(None if given[name] is None else str(given[name]))
+                name: convert("" if given[name] is None else str(given[name]))
                 for name, convert in LiteralInclude.option_spec.items()
                 if name in given
             }
-            reader = LiteralIncludeReader(local_file(block.text), options, Config())
+            file = str(local_file(block.text))
+            reader = LiteralIncludeReader(file, options, Config())
             code, language = reader.read()[0].rstrip(), given.get("language", "")
         except (ValueError, UnicodeError) as error:
             raise Unshowable(f"{error}.") from None
@@ -45,9 +46,7 @@ def csv_rows(table: Element) -> Rows:
     mark = options.get("delim") or ","
     mark = {"tab": "\t", "space": " "}.get(mark, mark)
     lines = StringIO(f"{options.get('header', '')}\n{text}")
-    return [
-        row for row in csv.reader(lines, delimiter=mark, skipinitialspace=True) if row
-    ]
+    return [*filter(None, csv.reader(lines, delimiter=mark, skipinitialspace=True))]
 
 
 def list_rows(lists: str) -> Rows:
@@ -67,13 +66,11 @@ def list_rows(lists: str) -> Rows:
 def pipe_table(rows: Rows, options: dict[str, Any]) -> str:
     if not rows:
         raise Unshowable("this table has no rows.")
-    head = [] if options.get("header-rows") or "header" in options else [[]]
+    head: Rows = [] if options.get("header-rows") or "header" in options else [[]]
     rows = head + [list(map(_table_cell, row)) for row in rows]
     width = max(map(len, rows))
     rows.insert(1, ["---"] * width)
-    return "\n".join(
-        f"| {' | '.join(row + [''] * (width - len(row)))} |" for row in rows
-    )
+    return "\n".join(f"| {' | '.join(r + [''] * (width - len(r)))} |" for r in rows)
 
 
 def _table_cell(text: str) -> str:

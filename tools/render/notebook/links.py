@@ -4,6 +4,7 @@ import mimetypes
 import re
 from base64 import b64encode
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from difflib import get_close_matches
 from html import escape
 from pathlib import Path
@@ -130,9 +131,7 @@ class Links:
         return self.to(target, words)
 
     def _citation(self, text: str, textual: bool) -> str:
-        bibliography = self.book.targets.get("bibliography") or Target(
-            "", published=False
-        )
+        listing = self.book.targets.get("bibliography") or Target("", published=False)
         try:
             wanted = list(parse_citation_targets(text))
         except ValueError as error:
@@ -140,23 +139,17 @@ class Links:
         parts = []
         for key, before, after in wanted:
             authors, year = citations.authors_and_year(self._source(key))
-            anchor = make_id(f"cite-{key}")
-            entry = Target(bibliography.page, anchor, published=bibliography.published)
+            entry = replace(listing, anchor=make_id(f"cite-{key}"))
             inner = ", ".join(filter(None, [year, after]))
             before = f"{before} " if before else ""
-            words = (
-                f"{authors} ({before}{inner})"
-                if textual
-                else f"{before}{authors}, {inner}"
-            )
-            parts.append(self.to(entry, words))
+            forms = f"{before}{authors}, {inner}", f"{authors} ({before}{inner})"
+            parts.append(self.to(entry, forms[textual]))
         return "; ".join(parts) if textual else f"({'; '.join(parts)})"
 
     def _source(self, key: str) -> Entry:
         if key not in self.sources:
-            similar = "".join(
-                f" Did you mean {k!r}?" for k in get_close_matches(key, self.sources, 1)
-            )
+            near = get_close_matches(key, self.sources, 1)
+            similar = "".join(f" Did you mean {other!r}?" for other in near)
             raise Unshowable(f"the BibTeX file has no entry {key!r}.{similar}")
         try:
             self.cited[key] = citations.in_full(self.sources[key])

@@ -62,12 +62,8 @@ class PlainMarkdown:
             if not text or element.kind not in ("amsmath", "definition", "directive"):
                 return text
             # Unlike a fence, a quote or a tag would run on into its neighbours.
-            above = myst[: element.start].split("\n")[-2:]
-            below = myst[element.end :].split("\n")[1:2]
-            glued_above = (
-                len(above) > 1 and above[0].strip("> ") and not above[1].strip("> ")
-            )
-            glued_below = "".join(below).strip("> ")
+            glued_above = re.search(r"[^>\s][> ]*\n[> ]*\Z", myst[: element.start])
+            glued_below = re.match(r".*\n[> ]*[^>\s]", myst[element.end :])
             return "\n" * bool(glued_above) + text + "\n" * bool(glued_below)
 
         return rewrite(myst, new, line, self.lecture.text)
@@ -83,9 +79,8 @@ class PlainMarkdown:
         """None keeps it as it is."""
         match element.kind:
             case "footnote" if element.name not in self._mentioned:
-                return self._text(
-                    element.source.partition(":")[2].strip(), element.line
-                )
+                words = element.source.partition(":")[2].strip()
+                return self._text(words, element.line)
             case "comment" | "label" | "footnote" | "break":
                 return ""
             case "directive":
@@ -104,9 +99,7 @@ class PlainMarkdown:
                 tex = _NUMBERED_ENVIRONMENT.sub(r"\g<0>*", element.text.strip())
                 return self._equation(tex, element.line)
             case "glued equation":
-                raise Unshowable(
-                    "$$ needs an empty line before it, and one after its end."
-                )
+                raise Unshowable("$$ needs an empty line before it and after its end.")
             case "footnote mark":
                 return f"<sup>{self._mark(element.name)}</sup>"
             case "defined":
@@ -126,9 +119,8 @@ class PlainMarkdown:
             return escape(html)
         for match in reversed(pictures_in(html)):
             start, end = match.span("address")
-            html = (
-                html[:start] + self.links.picture_address(match["address"]) + html[end:]
-            )
+            address = self.links.picture_address(match["address"])
+            html = html[:start] + address + html[end:]
         return html
 
     def _mark(self, name: str) -> int:
@@ -144,13 +136,10 @@ class PlainMarkdown:
         rows = [row for row in tex.strip().splitlines() if row.strip()]
         if "\\\\" in tex and "\\begin" not in tex:  # Sphinx adds this too
             rows = [r"\begin{aligned}", *rows, r"\end{aligned}"]
-        if number:
-            inside = re.match(r"\\begin\{\w+\*\}", tex)
-            rows[-1] = (
-                re.sub(r"(?=\\end\{\w+\*\}$)", rf"\\tag{{{number}}} ", rows[-1])
-                if inside
-                else rf"{rows[-1]} \tag{{{number}}}"
-            )
+        if number and re.match(r"\\begin\{\w+\*\}", tex):
+            rows[-1] = re.sub(r"(?=\\end\{\w+\*\}$)", rf"\\tag{{{number}}} ", rows[-1])
+        elif number:
+            rows[-1] += rf" \tag{{{number}}}"
         return "\n".join(["$$", *rows, "$$"])
 
     def _directive(self, element: Element) -> str:
@@ -169,29 +158,21 @@ class PlainMarkdown:
             caption = self._text(str(content.options.get("caption", "")), element.line)
             return self._captioned("Listing", caption, element.line, listing(element))
 
-        if (
-            name == "csv-table"
-        ):  # cell by cell, since a value or a link may hold a comma
-            rows = [
-                [self._text(c, element.line) for c in row] for row in csv_rows(element)
-            ]
-            title = self._text(element.text, element.line)
-            return self._captioned(
-                "Table", title, element.line, pipe_table(rows, content.options)
-            )
-        body = self._text(content.body, element.body_line).strip()
+        line, options = element.line, content.options
+        if name == "csv-table":  # cell by cell, since a value may hold a comma
+            rows = [[self._text(c, line) for c in row] for row in csv_rows(element)]
+            body = pipe_table(rows, options)
+        else:
+            body = self._text(content.body, element.body_line).strip()
         if name in ("figure", "image"):
-            picture = self.links.picture(element.text, content.options)
-            return self._captioned("Figure", body, element.line, picture)
-        title = self._text(element.text, element.line)
-        if name in ("table", "list-table"):
-            table = (
-                body
-                if name == "table"
-                else pipe_table(list_rows(body), content.options)
-            )
-            return self._captioned("Table", title, element.line, table)
-        return _box(name, title, body, str(content.options.get("class", "")))
+            picture = self.links.picture(element.text, options)
+            return self._captioned("Figure", body, line, picture)
+        title = self._text(element.text, line)
+        if name == "list-table":
+            body = pipe_table(list_rows(body), options)
+        if name.endswith("table"):
+            return self._captioned("Table", title, line, body)
+        return _box(name, title, body, str(options.get("class", "")))
 
     def _captioned(self, word: str, caption: str, line: int, shown: str) -> str:
         return f"{shown}\n\n{self.caption(word, caption, line)}" if caption else shown

@@ -13,7 +13,7 @@ from tools.render.notebook.files import notebook_of, read_notebook
 from tools.render.results import Results, results_of
 from tools.run.compare import rules_in, shown, without_removed
 from tools.run.kernel import Outputs
-from tools.source.lecture import Cell, Lecture
+from tools.source.lecture import Lecture
 
 DIAGRAMS = REFERENCES / "diagrams"
 _TAGS_FOR_NBVAL = ("raises-exception", "remove-stderr")
@@ -23,8 +23,10 @@ def reference_file(name: str) -> Path:
     return REFERENCES / f"{name}.ipynb"
 
 
-def diagram_file(name: str, cell: Cell) -> Path:
-    return DIAGRAMS / f"{name}.{sha256(cell.source.encode()).hexdigest()[:8]}.png"
+def diagram_files(page: Lecture) -> dict[tuple[int, str], Path]:
+    cells = (cell for cell in page.cells if cell.role == "diagram")
+    marks = {c.key: sha256(c.source.encode()).hexdigest()[:8] for c in cells}
+    return {key: DIAGRAMS / f"{page.name}.{mark}.png" for key, mark in marks.items()}
 
 
 def stored_results(lecture: Lecture) -> Results:
@@ -33,9 +35,9 @@ def stored_results(lecture: Lecture) -> Results:
     by_id = {cell.get("id"): cell.outputs for cell in (stored.cells if stored else [])}
     cells = notebook_of([new_code_cell(cell.source) for cell in lecture.code]).cells
     found = results_of(lecture, [by_id.get(cell.id, []) for cell in cells])
-    for cell in (cell for cell in lecture.code if cell.role == "diagram"):
-        if (file := diagram_file(lecture.name, cell)).exists():
-            found[cell.line, cell.source] = b64encode(file.read_bytes()).decode()
+    for key, file in diagram_files(lecture).items():
+        if file.exists():
+            found[key] = b64encode(file.read_bytes()).decode()
     return {key: text for key, text in found.items() if text}
 
 
@@ -45,15 +47,10 @@ def reference_notebook(lecture: Lecture, outputs: Outputs) -> NotebookNode:
         rules = rules_in(cell.options)
         if tags := [tag for tag in cell.tags if tag in _TAGS_FOR_NBVAL]:
             rules["tags"] = tags
-        cells.append(
-            new_code_cell(
-                cell.source,
-                metadata=rules,
-                # nbval compares nothing without a count. A constant keeps diffs small.
-                execution_count=1,
-                outputs=list(map(_text_only, without_removed(results, cell.tags))),
-            )
-        )
+        texts = list(map(_text_only, without_removed(results, cell.tags)))
+        # nbval compares nothing without a count. A constant keeps diffs small.
+        cells += [new_code_cell(cell.source, metadata=rules, outputs=texts)]
+        cells[-1].execution_count = 1
     return notebook_of(cells)
 
 
@@ -77,11 +74,7 @@ def outdated(lecture: Lecture, stored: NotebookNode | None) -> str | None:
         return "holds other code or tolerances than the lecture"
     if any(cell.execution_count is None for cell in stored.cells):
         return "has cells that were never executed"
-    if not all(
-        diagram_file(lecture.name, c).exists()
-        for c in lecture.code
-        if c.role == "diagram"
-    ):
+    if not all(map(Path.exists, diagram_files(lecture).values())):
         return "lacks the picture of a diagram"
     return None
 

@@ -17,7 +17,7 @@ from tools.render.notebook.setup_cells import download_cell, install_cell
 from tools.render.results import Results, with_values
 from tools.source.contents import Book
 from tools.source.inputs import inputs
-from tools.source.lecture import EXERCISE, Cell, Lecture, syntax_tree
+from tools.source.lecture import EXERCISE, STUDENTS_ROLES, Cell, Lecture, syntax_tree
 
 FORMAT = {"ai4mat": {"format": 3}}  # by which sync knows a page that it has migrated
 _BADGE = "https://colab.research.google.com/assets/colab-badge.svg"
@@ -70,9 +70,7 @@ def student_notebook(
     pointers = f"{badge} This notebook is also [a page with all its results]({page})."
     cells[0].source = f"{title}\n\n{pointers}\n{opening}"
     # A student who copies a worked solution needs its files as well.
-    if files := inputs(
-        [c for c in public.code if c.role in ("code", "starter", "feedback")]
-    ):
+    if files := inputs([cell for cell in public.code if cell.role in STUDENTS_ROLES]):
         cells.insert(1, new_code_cell(download_cell(address, files)))
     cells.insert(1, new_code_cell(install_cell(address)))
     if (setup := book.targets.get("page", "setup")) and setup.published:
@@ -92,7 +90,7 @@ def _student_cells(
         return [new_markdown_cell(f"```python\n{cell.source}\n```")]
     cells = [_code_cell(cell)]
     if cell.role == "diagram":
-        picture = f"data:image/png;base64,{results.get((cell.line, cell.source))}"
+        picture = f"data:image/png;base64,{results.get(cell.key)}"
         cells = [new_markdown_cell(markdown.links.picture(picture, cell.options))]
     if caption := cell.options.get("caption"):
         word = "Figure" if "alt" in cell.options else "Table"

@@ -20,12 +20,9 @@ def page_notebook(lecture: Lecture, outputs: Outputs | None) -> NotebookNode:
     code = [cell for cell in public.cells if cell.block]
     # myst-nb reads a caption as YAML, so it gets empty cells that we fill.
     lines = public.text.split("\n")
-    for cell in code:
-        start, inside = (
-            cell.line_of(),
-            cell.block.source.count("\n") - 1 if cell.block else 0,
-        )
-        lines[start : start + inside] = [""] * inside
+    for block in (cell.block for cell in code if cell.block):
+        inside = block.source.count("\n") - 1
+        lines[block.line : block.line + inside] = [""] * inside
     notebook = read_myst("\n".join(lines))
     notebook.metadata.language_info = {"name": "python", "pygments_lexer": "ipython3"}
     blanks = [cell for cell in notebook.cells if cell.cell_type == "code"]
@@ -54,10 +51,8 @@ def _display_options(cell: Cell) -> NotebookNode:
         if given := {name: str(options[name]) for name in names if name in options}:
             display[part] = display.get(part, {}) | given
     if "hide-output" in cell.tags:
-        prompts = {
-            f"code_prompt_{v}": f"{v.title()} the output" for v in ("show", "hide")
-        }
-        display = prompts | display
+        for verb in ("show", "hide"):
+            display.setdefault(f"code_prompt_{verb}", f"{verb.title()} the output")
     shown_as = {"code": cell.tags, "diagram": [*cell.tags, "remove-input"]}
     tags = shown_as.get(cell.role, ["remove-cell"])
     if "slide" in options:  # each tag becomes a class, which the slides read

@@ -20,16 +20,10 @@ from tools.source.prose import opening
 FIGURES = BUILD / "figures"
 
 
-class SolutionStart(SphinxDirective):
+class Solution(SphinxDirective):
     def run(self) -> list[nodes.Node]:
-        return [
-            raw_html('<details class="solution"><summary>Worked solution</summary>')
-        ]
-
-
-class SolutionEnd(SphinxDirective):
-    def run(self) -> list[nodes.Node]:
-        return [raw_html("</details>")]
+        start = '<details class="solution"><summary>Worked solution</summary>'
+        return [raw_html(start if self.name == "solution-start" else "</details>")]
 
 
 class LectureFigure(SphinxDirective):
@@ -68,26 +62,18 @@ class ReadingOrder(SphinxDirective):
     def run(self) -> list[nodes.Node]:
         self.env.note_reread()
         book, tables = current.book, []
-        listed = [page for page in book.lectures if page.name in book.parts]
-        for part, pages in groupby(listed, key=lambda page: book.parts[page.name]):
-            rows = [
-                (
-                    "↳ " * (p.name in book.nested) + f"[]({p.name}.md)",
-                    p.question,
-                    _time(p),
-                )
-                for p in pages
-            ]
-            if rows := [row for row in rows if any(row[1:])]:
-                rows.insert(0, (part or "Page", "Its question", "Time"))
+        for part, pages in groupby(book.lectures, lambda page: book.parts[page.name]):
+            rows = [(part or "Page", "Its question", "Time")]
+            for page in (page for page in pages if page.question or _time(page)):
+                link = "↳ " * (page.name in book.nested) + f"[]({page.name}.md)"
+                rows.append((link, page.question, _time(page)))
+            if rows[1:]:
                 tables.append(_table(rows, "43 43 14"))
         return self.parse_text_to_nodes("\n\n".join(tables))
 
 
 def _time(page: Lecture) -> str:
-    time = re.search(
-        r"Time: (?:about )?(\d[\d.]*(?: to \d+)? (?:min|h))", opening(page)
-    )
+    time = re.search(r"Time: (?:about )?([\d.]+( to \d+)? (min|h))", opening(page))
     return time[1].replace(" ", "\xa0") if time else ""
 
 
@@ -125,11 +111,8 @@ class Fact(SphinxRole):
     """Marks a number as not the page's own result. The reader sees no mark."""
 
     def run(self) -> tuple[list[nodes.Node], list[nodes.system_message]]:
-        parts = re.split(r"\$([^$]+)\$", self.text)
-        return [
-            nodes.math(part, part) if i % 2 else nodes.Text(part)
-            for i, part in enumerate(parts)
-        ], []
+        parts = enumerate(re.split(r"\$([^$]+)\$", self.text))
+        return [nodes.math(p, p) if i % 2 else nodes.Text(p) for i, p in parts], []
 
 
 class Value(SphinxRole):
@@ -140,8 +123,8 @@ class Value(SphinxRole):
 
 
 DIRECTIVES = {
-    "solution-start": SolutionStart,
-    "solution-end": SolutionEnd,
+    "solution-start": Solution,
+    "solution-end": Solution,
     "lecture-figure": LectureFigure,
     "reading-order": ReadingOrder,
     "semester": Semester,

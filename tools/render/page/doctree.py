@@ -14,6 +14,8 @@ from tools.source.lecture import Lecture
 from tools.source.markup import is_plain_text
 from tools.source.targets import KINDS, Target
 
+_NO_ALT = re.compile(r"<img\b(?![^>]*\balt=)")
+
 
 def raw_html(markup: str) -> nodes.raw:
     return nodes.raw("", markup, format="html")
@@ -43,10 +45,7 @@ def mend_html(doctree: nodes.document, page: Lecture) -> None:
         if node.line and is_plain_text(node.astext(), page.text):
             node.parent.replace(node, nodes.Text(node.astext()))
         elif "<img" in node.astext():
-            html = re.sub(
-                r"<img\b(?![^>]*\balt=)", '<img alt="A picture"', node.astext()
-            )
-            node[:] = [nodes.Text(html)]
+            node[:] = [nodes.Text(_NO_ALT.sub('<img alt="A picture"', node.astext()))]
 
 
 def unlink_withheld(doctree: nodes.document, page: Lecture, book: Book) -> None:
@@ -58,12 +57,8 @@ def unlink_withheld(doctree: nodes.document, page: Lecture, book: Book) -> None:
             continue
         words = node.children
         if node["refdomain"] == "cite":
-            keys = [key.strip() for key in node["reftarget"].split(",")]
-            names = [
-                citations.authors_and_year(book.sources[k])
-                for k in keys
-                if k in book.sources
-            ]
+            cited = (book.sources.get(k.strip()) for k in node["reftarget"].split(","))
+            names = map(citations.authors_and_year, filter(None, cited))
             words = [nodes.Text(", ".join(f"{who} ({year})" for who, year in names))]
         elif role == "numref" or not (node.get("refexplicit") or role == "term"):
             title = node.astext() if node.get("refexplicit") else ""

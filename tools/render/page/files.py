@@ -48,9 +48,8 @@ def copy_pictures(app: Sphinx, page: Lecture) -> None:
                 if not (file := local_file(address)).is_relative_to(LECTURES):
                     raise Unshowable(f"move {address!r} to lectures/images/.")
             except Unshowable as cause:
-                getLogger(__name__).warning(
-                    cause, location=(app.env.docname, html.line)
-                )
+                place = app.env.docname, html.line
+                getLogger(__name__).warning(cause, location=place)
                 continue
             target.parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(file, target)
@@ -58,9 +57,7 @@ def copy_pictures(app: Sphinx, page: Lecture) -> None:
 
 def write_download(app: Sphinx, lecture: Lecture) -> None:
     """The student notebook, for the page's download button."""
-    of_this_run = results_of(lecture, current.outputs.get(lecture.name))
-    notebook, _ = student_notebook(
-        lecture, current.book, of_this_run | stored_results(lecture)
-    )
+    now = results_of(lecture, current.outputs.get(lecture.name))
+    notebook, _ = student_notebook(lecture, current.book, now | stored_results(lecture))
     target = Path(app.outdir, "_sources", "lectures", f"{lecture.name}.ipynb")
     write_whole(target, notebook_text(notebook))

@@ -18,9 +18,8 @@ _NOTEBOOK_BUTTON = {
 def configure(config: Config) -> None:
     """The icon and the logo's words follow the logo and the title, unless given."""
     config.html_favicon = config.html_favicon or config.html_logo or None
-    config.html_theme_options.setdefault(
-        "logo", {"text": config.html_title, "alt_text": ""}
-    )
+    words = {"text": config.html_title, "alt_text": ""}
+    config.html_theme_options.setdefault("logo", words)
 
 
 def offer_downloads(context: dict[str, Any], notebook: str | None) -> None:
@@ -38,9 +37,8 @@ def mend_article(article: BeautifulSoup) -> None:
     for citation in article.select("[role=doc-biblioentry]"):
         citation["role"] = "listitem"
     for section in article.select("section[id]:has(> details.solution)"):
-        section.select(":scope > details.solution")[0]["id"] = (
-            f"{section['id']}-solution"
-        )
+        solution = section.select(":scope > details.solution")[0]
+        solution["id"] = f"{section['id']}-solution"
     _fold_footnotes(article)
     for output in article.select(".cell_output pre"):
         columns = max(map(len, output.get_text().split("\n")))
