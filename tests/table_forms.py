@@ -3,8 +3,10 @@
 import csv
 import io
 from dataclasses import dataclass
+from itertools import product
 
 import openpyxl
+import pytest
 import xlwt
 
 
@@ -179,10 +181,15 @@ FILES = {
 }
 
 
-def forms(table, stem):
-    """Each layout in each kind of file, under one name in turn."""
-    for layout, arrange in LAYOUTS.items():
-        for kind, save in FILES.items():
-            file = save(arrange(table), stem)
-            yield f"{layout}: {kind}", file
-            file.unlink()
+# Every fifth pairing holds each layout and each kind of file at least twice.
+some_or_all = pytest.mark.parametrize(
+    "every", [5, pytest.param(1, marks=pytest.mark.thorough)]
+)
+
+
+def forms(table, stem, every):
+    """Pairings of a layout with a kind of file, under one name in turn."""
+    for layout, kind in list(product(LAYOUTS, FILES))[::every]:
+        file = FILES[kind](LAYOUTS[layout](table), stem)
+        yield f"{layout}: {kind}", file
+        file.unlink()

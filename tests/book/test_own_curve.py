@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from recipes import follow, reading_cell
-from table_forms import Table, forms
+from table_forms import Table, forms, some_or_all
 
 from tools.source.lecture import load
 
@@ -36,13 +36,14 @@ def numbers(name="a.csv", **settings):
     return run(**settings)["report"].loc[name].tolist()
 
 
-def test_every_form_of_the_file_gives_the_clean_files_curve(tmp_path):
+@some_or_all
+def test_every_form_of_the_file_gives_the_clean_files_curve(tmp_path, every):
     save()
     page = run("## 2", UNITS={"Force": "N", "Extension": "mm"})
     clean = np.transpose([(50 * STRESS).round(1), (50 * STRAIN).round(5)])[::6]
     table = Table(["Force", "Extension"], ["N", "mm"], clean.tolist())
     cell = reading_cell("own_curve")
-    for form, file in forms(table, tmp_path / "form"):
+    for form, file in forms(table, tmp_path / "form", every):
         page["files"] = {form: file}
         exec(cell, page)
         found = page["tables"][form]
@@ -76,6 +77,12 @@ def test_asks_for_units_that_the_file_lacks():
     with pytest.raises(ValueError, match="378,250 MPa.*Check the unit of 'Force'"):
         run(UNITS={"Force": "kN", "Extension": "mm"})
     assert numbers(UNITS={"Force": "N", "Extension": "mm"}) == RIGHT
+
+
+def test_a_force_is_not_taken_for_the_stress_that_units_names():
+    save(units="N;mm", force=50 * STRESS)
+    with pytest.raises(ValueError, match="in N, but UNITS says MPa"):
+        run(UNITS={"Force": "MPa"})
 
 
 @pytest.mark.parametrize(

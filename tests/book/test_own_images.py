@@ -7,7 +7,7 @@ import tifffile
 import torch
 from PIL import Image
 from recipes import follow, reading_cell
-from table_forms import Table, forms
+from table_forms import Table, forms, some_or_all
 
 SETTINGS = {"FOLDER": ".", "TARGET": "spacing", "PIXEL": 2.0}
 
@@ -112,7 +112,8 @@ def test_a_bad_setting_is_named(settings, told):
         read(**settings)
 
 
-def test_every_form_of_the_table_gives_the_clean_files_data(tmp_path):
+@some_or_all
+def test_every_form_of_the_table_gives_the_clean_files_data(tmp_path, every):
     rows = [[f"é{i}.png", f"melt {i}", 1.25, 1180.5 + 7 * i] for i in range(6)]
     for name, *_ in rows:
         as_bytes(lamellae(20)[:64, :64]).save(name)
@@ -121,9 +122,8 @@ def test_every_form_of_the_table_gives_the_clean_files_data(tmp_path):
     clean, cell = page["table"], reading_cell("own_images")
     (tmp_path / "labels.csv").unlink()
     headings = ["file", "specimen", "pixel_size", "spacing"]
-    for form, _ in forms(
-        Table(headings, ["", "", "µm", "nm"], rows), tmp_path / "labels"
-    ):
+    table = Table(headings, ["", "", "µm", "nm"], rows)
+    for form, _ in forms(table, tmp_path / "labels", every):
         exec(cell, page)
         assert page["table"].equals(clean), form
 

@@ -5,7 +5,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from recipes import follow, reading_cell
-from table_forms import Table, forms
+from table_forms import Table, forms, some_or_all
 
 NOISE = 15
 TREATMENTS = {"None": 0, "aged": 120, "annealed": -60, "quenched": 200}
@@ -88,14 +88,15 @@ def test_gaps_zeros_and_names_keep_their_meaning():
     assert X["Ni"].equals(expected["Ni"])
 
 
-def test_every_form_of_the_table_gives_the_clean_files_data(tmp_path):
+@some_or_all
+def test_every_form_of_the_table_gives_the_clean_files_data(tmp_path, every):
     some = alloys()[:60]
     page = read(some)
     X, y, groups = page["X"].reset_index(drop=True), page["y"], page["groups"]
     rows = some.astype(object).where(some.notna(), None).to_numpy().tolist()
     table = Table(list(some), ["", "%", "%", "%", "", "h", "MPa", ""], rows)
     cell = reading_cell("own_table")
-    for form, page["file"] in forms(table, tmp_path / "form"):
+    for form, page["file"] in forms(table, tmp_path / "form", every):
         exec(cell, page)
         assert page["X"].reset_index(drop=True).equals(X), form
         assert np.array_equal([page["y"], page["groups"]], [y, groups]), form

@@ -21,28 +21,78 @@ WITH_SLIDER = [p.name for p in ALL if any("slider(" in c.source for c in p.code)
 WITH_SOLUTIONS = [p.name for p in ALL if any(c.in_solution for c in p.public.cells)]
 
 
-@pytest.mark.parametrize("name", WITH_SLIDER)
-def test_slider_moves_by_keyboard_and_mouse_and_prints_still(visit, name):
+@pytest.mark.parametrize("name", [lecture.name for lecture in ALL])
+def test_a_lecture_is_used_and_then_printed(visit, name):
     page = visit(f"lectures/{name}.html")
-    boxes = page.locator(".animation").all()
-    assert boxes
-    for box in boxes:
-        slider, image = box.get_by_role("slider"), box.locator("img")
-        pictures, titles = set(), set()
-        for move in (
-            partial(slider.press, "End"),
-            partial(slider.press, "ArrowLeft"),
-            partial(slider.click, position={"x": 3, "y": 10}),
-        ):
-            move()
-            pictures.add(image.get_attribute("src"))
-            titles.add(slider.get_attribute("aria-valuetext"))
-        assert len(pictures) == len(titles) == 3
+    sliders = page.locator(".animation").all()
+    folds = page.locator("details.solution, .question + details").all()
+    assert sliders or name not in WITH_SLIDER
+    assert folds or name not in WITH_SOLUTIONS
+    assert_badge_and_download(page, name)
+    for box in sliders:
+        assert_moves_by_keyboard_and_mouse(box)
+    for fold in folds:
+        assert_unfolds_by_keyboard_and_mouse(fold)
 
     page.emulate_media(media="print")
-    for box in boxes:
+    for box in sliders:
         expect(box.locator("img")).to_be_visible()
         expect(box.locator("input")).to_be_hidden()
+    for fold in folds:
+        expect(fold).to_be_hidden()
+    unfolded = ":is(figure img, .math):not(details *, .toggle *, .sd-tab-content *)"
+    shown = page.locator(unfolded).filter(visible=True)
+    expect(shown).to_have_count(page.locator(unfolded).count())
+    assert_the_printed_code_is_whole(page)
+
+
+def assert_badge_and_download(page, name):
+    badge = page.get_by_role("link", name="Open in Colab")
+    expect(badge).to_be_in_viewport()
+    expect(badge).to_have_attribute("href", Address.from_config().colab(name))
+    for button in page.locator(".dropdown-launch-buttons a").all():
+        expect(button).to_have_attribute("href", badge.get_attribute("href"))
+    link = page.locator(".dropdown-download-buttons a[href$='.ipynb']")
+    download = page.request.get(link.evaluate("a => a.href"))
+    assert download.body() == (LECTURES / f"{name}.ipynb").read_bytes()
+    assert page.locator(".dropdown-download-buttons a").count() == 1
+
+
+def assert_moves_by_keyboard_and_mouse(box):
+    slider, image = box.get_by_role("slider"), box.locator("img")
+    pictures, titles = set(), set()
+    for move in (
+        partial(slider.press, "End"),
+        partial(slider.press, "ArrowLeft"),
+        partial(slider.click, position={"x": 3, "y": 10}),
+    ):
+        move()
+        pictures.add(image.get_attribute("src"))
+        titles.add(slider.get_attribute("aria-valuetext"))
+    assert len(pictures) == len(titles) == 3
+
+
+def assert_unfolds_by_keyboard_and_mouse(fold):
+    summary = fold.locator("summary").first
+    text = fold.locator(":is(p, pre):not(summary *, details.hide *)").last
+    expect(text).to_be_hidden()
+    summary.click()
+    expect(text).to_be_visible()
+    summary.press("Enter")
+    expect(text).to_be_hidden()
+    summary.press("Enter")
+    expect(text).to_be_visible()
+
+
+def assert_the_printed_code_is_whole(page):
+    page.evaluate("dispatchEvent(new Event('beforeprint'))")
+    printed = page.locator(".cell_input pre:visible").all_inner_texts()
+    assert page.locator("details.hide:not([open])").count() == 0
+    # No name may come from a cell that is left out.
+    code = "\n".join(ast.unparse(syntax_tree(cell)) for cell in printed)
+    check = ["-m", "ruff", "check", "--isolated", "--select", "F821", "-"]
+    options = ["--config", "builtins = ['display', 'get_ipython']"]
+    subprocess.run([sys.executable, *check, *options], input=code.encode(), check=True)
 
 
 @pytest.mark.skipif(not WITH_SLIDER, reason="No published page has a slider.")
@@ -71,56 +121,6 @@ def test_slider_shows_any_label_and_value_as_text(browser):
     slider.press("ArrowRight")
     expect(slider).to_have_attribute("aria-valuetext", f'{label} = "two"')
     page.close()
-
-
-@pytest.mark.parametrize("name", WITH_SOLUTIONS)
-def test_solutions_and_answers_unfold_and_stay_out_of_print(visit, name):
-    page = visit(f"lectures/{name}.html")
-    folds = page.locator("details.solution, .question + details").all()
-    assert folds
-    for fold in folds:
-        summary, text = (
-            fold.locator("summary").first,
-            fold.locator(":is(p, pre):not(summary *, details.hide *)").last,
-        )
-        expect(text).to_be_hidden()
-        summary.click()
-        expect(text).to_be_visible()
-        summary.press("Enter")
-        expect(text).to_be_hidden()
-        summary.press("Enter")
-        expect(text).to_be_visible()
-
-    page.emulate_media(media="print")
-    for fold in folds:
-        expect(fold).to_be_hidden()
-    unfolded = ":is(figure img, .math):not(details *, .toggle *, .sd-tab-content *)"
-    for part in page.locator(unfolded).all():
-        expect(part).to_be_visible()
-
-
-@pytest.mark.parametrize("name", [lecture.name for lecture in ALL])
-def test_badge_download_and_printed_code(visit, name):
-    page = visit(f"lectures/{name}.html")
-    badge = page.get_by_role("link", name="Open in Colab")
-    expect(badge).to_be_in_viewport()
-    expect(badge).to_have_attribute("href", Address.from_config().colab(name))
-    for button in page.locator(".dropdown-launch-buttons a").all():
-        expect(button).to_have_attribute("href", badge.get_attribute("href"))
-    link = page.locator(".dropdown-download-buttons a[href$='.ipynb']")
-    download = page.request.get(link.evaluate("a => a.href"))
-    assert download.body() == (LECTURES / f"{name}.ipynb").read_bytes()
-    assert page.locator(".dropdown-download-buttons a").count() == 1
-
-    page.emulate_media(media="print")
-    page.evaluate("dispatchEvent(new Event('beforeprint'))")
-    printed = page.locator(".cell_input pre:visible").all_inner_texts()
-    assert page.locator("details.hide:not([open])").count() == 0
-    # No name may come from a cell that is left out.
-    code = "\n".join(ast.unparse(syntax_tree(cell)) for cell in printed)
-    check = ["-m", "ruff", "check", "--isolated", "--select", "F821", "-"]
-    options = ["--config", "builtins = ['display', 'get_ipython']"]
-    subprocess.run([sys.executable, *check, *options], input=code.encode(), check=True)
 
 
 def test_dark_mode_prints_in_the_light_theme(visit):

@@ -52,11 +52,7 @@ def assert_target_exists(html, link):
     assert not anchor or f'id="{anchor}"' in target.read_text("utf-8"), link
 
 
-@pytest.mark.parametrize("name", PAGES)
-def test_links_images_mathematics_and_weight(visit, site, html, name):
-    path = f"lectures/{name}.html"
-    page = visit(path)
-    page.evaluate(UNFOLD)
+def assert_links_images_mathematics_and_weight(page, site, html, name):
     for link in page.evaluate("[...document.links].map(a => a.href)"):
         if link.startswith("http://127.0.0.1"):
             assert link.startswith(site)
@@ -72,7 +68,8 @@ def test_links_images_mathematics_and_weight(visit, site, html, name):
     raw = re.findall(r"\$|\\[a-z(]+|\{\{", page.evaluate(TEXT_OUTSIDE_CODE))
     assert raw == ["$"] * len(raw) and len(raw) <= PAGES[name].count(r"\$")
 
-    files = [path] + [i[0].removeprefix(site) for i in images if i[0].startswith(site)]
+    addresses = [page.url, *(image[0] for image in images)]
+    files = [url.removeprefix(site) for url in addresses if url.startswith(site)]
     assert sum((html / unquote(file)).stat().st_size for file in files) < 3_000_000
 
 
@@ -83,11 +80,12 @@ VIEWS += [("index", 375, "light"), ("index", 1280, "dark")]
 
 
 @pytest.mark.parametrize(("name", "width", "scheme"), VIEWS)
-def test_fits_the_screen_and_is_accessible(visit, name, width, scheme):
+def test_is_whole_fits_and_is_accessible(visit, site, html, name, width, scheme):
     page = visit(f"lectures/{name}.html", width, scheme)
     assert page.evaluate("document.documentElement.dataset.theme") == scheme
     page.evaluate(UNFOLD)
     page.wait_for_timeout(700)  # boxes fade in, and the theme marks what scrolls
+    assert_links_images_mathematics_and_weight(page, site, html, name)
     assert page.evaluate("document.documentElement.scrollWidth") <= width
     assert page.evaluate(CUT_OFF) == []
     sizes = page.evaluate(HEADING_SIZES)
