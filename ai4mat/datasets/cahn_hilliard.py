@@ -10,8 +10,6 @@ from ai4mat._arguments import require_count
 from ai4mat.datasets._mdsdata import mdsdata, read_archive
 from ai4mat.datasets._pairs import TensorPairs, Transform
 
-__all__ = ["CahnHilliardDataset"]
-
 _SIMULATIONS = range(18)
 
 

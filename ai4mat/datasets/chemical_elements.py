@@ -5,8 +5,6 @@ import torch
 from ai4mat.datasets._mdsdata import mdsdata
 from ai4mat.datasets._pairs import TensorPairs, Transform
 
-__all__ = ["ChemicalElementsDataset"]
-
 
 class ChemicalElementsDataset(TensorPairs):
     """Four tabulated properties of 38 main-group elements, metals first.

@@ -8,8 +8,6 @@ from torch import Tensor
 
 from ai4mat.datasets._pairs import TensorPairs, Transform
 
-__all__ = ["ConcreteDataset"]
-
 
 class ConcreteDataset(TensorPairs):
     """1,030 measured compressive strengths of concrete, from I-Cheng Yeh (1998).

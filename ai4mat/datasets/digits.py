@@ -5,8 +5,6 @@ import torch
 from ai4mat.datasets._mdsdata import mdsdata
 from ai4mat.datasets._pairs import TensorPairs, Transform
 
-__all__ = ["DigitsDataset"]
-
 
 class DigitsDataset(TensorPairs):
     """5,620 handwritten digits of 8 × 8 pixels, each laid out as one row.

@@ -5,8 +5,6 @@ import torch
 from ai4mat.datasets._mdsdata import mdsdata
 from ai4mat.datasets._pairs import TensorPairs, Transform
 
-__all__ = ["IrisDataset"]
-
 
 class IrisDataset(TensorPairs):
     """Four measured lengths of 150 flowers, sorted by their three species.

@@ -7,8 +7,6 @@ from ai4mat._arguments import require_choice
 from ai4mat.datasets._mdsdata import mdsdata, read_archive
 from ai4mat.datasets._pairs import TensorPairs, Transform
 
-__all__ = ["IsingDataset"]
-
 
 class IsingDataset(TensorPairs):
     """5,000 simulated spin lattices, labelled as below or above the Curie point.

@@ -5,8 +5,6 @@ import torch
 from ai4mat.datasets._mdsdata import mdsdata
 from ai4mat.datasets._pairs import TensorPairs, Transform
 
-__all__ = ["NanoindentationDataset"]
-
 
 class NanoindentationDataset(TensorPairs):
     """938 measured indents in copper, chromium and two composites of them.

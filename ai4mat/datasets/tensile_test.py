@@ -10,8 +10,6 @@ from ai4mat._arrays import numeric_curve
 from ai4mat.datasets._mdsdata import mdsdata
 from ai4mat.datasets._pairs import TensorPairs, Transform
 
-__all__ = ["TensileTestDataset"]
-
 _UNITS_PER_KSI = {"ksi": 1.0, "MPa": 6.894757}
 
 

@@ -69,8 +69,8 @@ def slider(
         raise ValueError(f"start must index the {len(values)} values, not be {start}.")
     values = list(values)
     titles = [f"{label} = {_as_text(value)}" for value in values]
-    # A colour bar made beforehand serves all frames. It alone cannot be zoomed.
-    plots = [ax for ax in figure.axes if ax.get_navigate()]
+    # A colour bar made beforehand serves all frames. It alone has an outline.
+    plots = [ax for ax in figure.axes if "outline" not in ax.spines]
     heading = figure.suptitle(titles[start], fontweight="bold")
     pictures: dict[int, str] = {}
     try:
@@ -103,11 +103,12 @@ def slider(
 
 def _clear(ax: Axes) -> None:
     """Clearing alone would move a twin's labels to the other axes' side."""
-    sides: list[Any] = [axis.get_label_position() for axis in (ax.xaxis, ax.yaxis)]
+    sides = ax.xaxis.get_label_position(), ax.yaxis.get_label_position()
     ax.clear()
-    ax.xaxis.set_label_position(sides[0])
-    ax.yaxis.set_label_position(sides[1])
-    ax.yaxis.set_offset_position(sides[1])
+    if sides[0] == "top":
+        ax.xaxis.set(label_position="top", ticks_position="top")
+    if sides[1] == "right":
+        ax.yaxis.set(label_position="right", offset_position="right")
 
 
 def _as_text(value: object) -> str:

@@ -68,8 +68,8 @@ def test_kept(text):
         ),
         ("```{literalinclude} no.py\n```", "7: there is no file 'no.py'"),
         (
-            "```{literalinclude} /book.py\n:pyobject: no\n```",
-            "7: Object named 'no' not",
+            "```{literalinclude} /book.py\n:pyobject: nope\n```",
+            "7: Object named 'nope' not",
         ),
         ("a\nb {foo}`x`", "8: a notebook cannot show the role 'foo'"),
         (":::{note}\n:class: a\n\n![b](images/c.png)\n:::", "10: there is no file"),

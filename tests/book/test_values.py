@@ -89,10 +89,10 @@ def test_values_show_everywhere_and_the_diagram_is_a_picture(book):
 def test_another_computer_compares_the_values_and_changes_no_notebook(book):
     nbval, before = ("-m", "pytest", "tests/reference"), book.read(STUDENT)
     assert "+ 0.98" in book.python(*nbval, succeeds=False, DRIFT="0.04")
-    book.python(*nbval, DRIFT="0.015")  # which fills the cache
+    book.python(*nbval, DRIFT="0.012")  # which fills the cache
     assert "Wrote" not in book.command("sync")
     book.command("build")
-    assert "from 0.96 GPa" in book.read("_build/html/lectures/week04.html")
+    assert "from 0.95 GPa" in book.read("_build/html/lectures/week04.html")
     assert book.read(f"_build/html/_sources/{STUDENT}") == before
 
 
@@ -119,9 +119,9 @@ def test_each_failed_value_and_loose_bound_is_reported_at_its_line(book):
     first, second, third = book.command(
         "sync", "--accept", succeeds=False
     ).splitlines()[-3:]
-    assert "md:42: NameError" in first and "md:43: ValueError: {eval} needs" in second
+    assert "md:43: NameError" in first and "md:44: ValueError: {eval} needs" in second
     assert third.endswith(
-        "47: note: 'more than twice' is more than twice off the measured 42."
+        "48: note: 'more than twice' is more than twice off the measured 42."
     )
     book.edit(SOURCE, "{eval}`nope`,\n{eval}`None`", "It is")
     assert "note:" in book.command("sync", "--accept")
@@ -186,4 +186,4 @@ def test_a_values_tolerance():
 )
 def test_a_misplaced_value_is_named(prose, message):
     (problem,) = rules.problems(parse("a", f"{LECTURE}\n{prose}\n"))
-    assert problem.line == 40 and message in problem.message
+    assert problem.line == 41 and message in problem.message

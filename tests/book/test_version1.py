@@ -33,7 +33,7 @@ def test_a_page_its_reference_and_the_configuration(book):
     said = book.command("sync")
     for words in ("_config.yml: it now names", "became the list", "question: How many"):
         assert words in said
-    assert "unchecked:\n- 97%\n- '2.5'\n- \\cite{euclid}\n- A square\n" in said
+    assert "unchecked:\n- 97%\n- \\cite{euclid}\n- '2.5'\n- A square\n" in said
     assert "reference of" not in said and "Running" not in said
     assert book.read(SOURCE).endswith(PAGE.split("---\n")[2])
     assert "# slides: https://example.org/mine" in book.read(SOURCE)

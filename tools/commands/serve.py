@@ -30,7 +30,7 @@ from tools.files import BUILD, LECTURES, ROOT, read_yaml, write_whole
 from tools.problems import BookError
 
 HOST = "127.0.0.1"
-WATCHED = ("lectures", "ai4mat", "_static", "_config.yml", "_toc.yml")
+WATCHED = ("lectures", "ai4mat", "_static")
 
 
 def _build() -> bool:
@@ -88,11 +88,19 @@ class Rebuilder:
 class _Watcher(RebuildServer):  # type: ignore[misc]
     async def watch(self) -> None:
         """Its own starts a new process for every change."""
-        async for changes in watchfiles.awatch(
-            *self.paths, watch_filter=lambda _, path: not self.ignore(path)
-        ):
-            await asyncio.to_thread(self.change_callback, [Path(p) for _, p in changes])
-            self.flag.set()
+        self.building = asyncio.Lock()
+        # A watch on a file ends when an editor replaces it, so watch its folder.
+        await asyncio.gather(
+            self._follow([ROOT], False), self._follow(self.paths, True)
+        )
+
+    async def _follow(self, folders: list[Path], recursive: bool) -> None:
+        async for changes in watchfiles.awatch(*folders, recursive=recursive):
+            paths = [Path(p) for _, p in changes if not self.ignore(p)]
+            if paths := [p for p in paths if recursive or p.suffix in (".py", ".yml")]:
+                async with self.building:
+                    await asyncio.to_thread(self.change_callback, paths)
+                self.flag.set()
 
 
 def serve(port: int) -> None:
@@ -104,9 +112,8 @@ def serve(port: int) -> None:
         rebuild()
         landing = f"{read_yaml('_toc.yml')['root'].removesuffix('.md')}.html"
         write_whole(BUILD / "html/index.html", REDIRECT_TEXT.format(first_page=landing))
-        watched = [*(ROOT / name for name in WATCHED), *ROOT.glob("*.py")]
         ignored = IgnoreFilter([], [r"__pycache__|\.ipynb|~$|/\.[^/]*$"])
-        watcher = _Watcher([*watched], ignored, rebuild)
+        watcher = _Watcher([ROOT / name for name in WATCHED], ignored, rebuild)
         app = Starlette(
             routes=[
                 WebSocketRoute("/websocket-reload", watcher),

@@ -52,10 +52,13 @@ def _random_states() -> dict[Any, object]:
 
 
 class Guard:
-    def __init__(self, shell: InteractiveShell, given: list[str]) -> None:
-        """`given` is the code of the student notebook's cells, in order."""
-        self.variables, self.waiting = shell.user_ns, [*filter(str.strip, given)]
-        self.names = {*re.findall(r"\w+", " ".join(given))} - {*shell.user_ns, "_"}
+    def __init__(self, shell: InteractiveShell, cells: list[tuple[str, bool]]) -> None:
+        """The notebook's cells and any with the same code, which are marked False."""
+        self.variables, self.waiting = shell.user_ns, cells
+        self.names = {*re.findall(r"\w+", " ".join(dict(cells)))} - {
+            *shell.user_ns,
+            "_",
+        }
         self.is_given, self.may_seed = True, False
         self.contents: dict[str, object] = {}  # as the last given cell left them
         self.changed: dict[str, object] = {}
@@ -68,12 +71,12 @@ class Guard:
 
     def _before(self, cell: ExecutionInfo) -> None:
         was_given, code = self.is_given, str(cell.raw_cell).strip()
-        self.is_given = any(code == given.strip() for given in self.waiting[:1])
+        self.is_given = code in dict(self.waiting[:1]) and self.waiting.pop(0)[1]
         if not self.is_given:
             if was_given and self.waiting:
                 self.contents = self._contents()
             return
-        self.may_seed = "seed" in self.waiting.pop(0)
+        self.may_seed = "seed" in code
         now = {} if was_given else self._contents()
         names = {*self.changed, *(n for n in now if now[n] != self.contents.get(n))}
         self.changed = {n: self.variables.pop(n) for n in names & self.variables.keys()}

@@ -54,13 +54,15 @@ class Run:
 
 def first_cell(lecture: Lecture) -> str:
     """What a kernel runs before the page."""
-    given = [cell.source for cell in lecture.given]
+    given = {cell.source.strip() for cell in lecture.given} - {""}
+    cells = [(cell.source.strip(), cell in lecture.given) for cell in lecture.code]
+    cells = [cell for cell in cells if cell[0] in given]
     return (
         # A first import that takes over 5 s, as on a Mac, warns of that, harmlessly.
         "__import__('logging').getLogger('matplotlib.font_manager').addFilter("
         "lambda record: 'building the font cache' not in record.getMessage())\n"
         "get_ipython().first_modules = set(__import__('sys').modules)\n"
-        f"__import__('tools.run.guard').run.guard.Guard(get_ipython(), {given!r});"
+        f"__import__('tools.run.guard').run.guard.Guard(get_ipython(), {cells!r});"
     )
 
 
