@@ -85,7 +85,8 @@ def fit(
             order = torch.randperm(len(y), generator=shuffler)
             for rows in order.split(int(batch_size)):
                 stepper.zero_grad()
-                loss_fn(model(X[rows]), y[rows]).backward()
+                inputs = X.index_select(0, rows)  # X[rows], but faster
+                loss_fn(model(inputs), y.index_select(0, rows)).backward()
                 stepper.step()
 
             model.eval()

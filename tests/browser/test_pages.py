@@ -1,6 +1,7 @@
 """What must hold on every page."""
 
 import re
+from functools import cache
 from itertools import pairwise
 from urllib.parse import unquote, urldefrag
 
@@ -45,11 +46,16 @@ HEADING_SIZES = """() => ["h1", "h2", "h3"]
   .map((heading) => parseFloat(getComputedStyle(heading).fontSize))"""
 
 
+@cache
+def anchors(file):
+    return set(re.findall(r'id="([^"]*)"', file.read_text("utf-8")))
+
+
 def assert_target_exists(html, link):
     path, anchor = urldefrag(unquote(link))
     target = html / path.split("?")[0]
     assert target.is_file(), link
-    assert not anchor or f'id="{anchor}"' in target.read_text("utf-8"), link
+    assert not anchor or anchor in anchors(target), link
 
 
 def assert_links_images_mathematics_and_weight(page, site, html, name):
