@@ -103,11 +103,11 @@ def slider(
 
 def _clear(ax: Axes) -> None:
     """Clearing alone would move a twin's labels to the other axes' side."""
-    sides = ax.xaxis.get_label_position(), ax.yaxis.get_label_position()
+    sides: set[str] = {ax.xaxis.get_label_position(), ax.yaxis.get_label_position()}
     ax.clear()
-    if sides[0] == "top":
+    if "top" in sides:
         ax.xaxis.set(label_position="top", ticks_position="top")
-    if sides[1] == "right":
+    if "right" in sides:
         ax.yaxis.set(label_position="right", offset_position="right")
 
 

@@ -66,3 +66,10 @@ def test_using_it_is_an_error_at_its_line_even_through_a_function(other):
     first = "rate = 1\ndef train(): return rate"
     _, (error,) = run(first, f":tags: [{other}]\nrate = 2", "train()")
     assert error.line == 14 and "'rate'" in error.message and "copies" in error.message
+
+
+def test_feedback_sees_a_mistake_only_in_the_runs_that_test_it():
+    feedback = ":tags: [feedback]\nprint(answer)"
+    cells = ("answer = None", feedback, ":tags: [mistake]\nanswer = 1", "print(answer)")
+    shown, (error,) = run(*cells)
+    assert shown[1:5] == ["None\n", "None\n", "", "1\n"] and "'answer'" in error.message

@@ -55,10 +55,8 @@ class Guard:
     def __init__(self, shell: InteractiveShell, cells: list[tuple[str, bool]]) -> None:
         """The notebook's cells and any with the same code, which are marked False."""
         self.variables, self.waiting = shell.user_ns, cells
-        self.names = {*re.findall(r"\w+", " ".join(dict(cells)))} - {
-            *shell.user_ns,
-            "_",
-        }
+        words = re.findall(r"\w+", " ".join(dict(cells)))
+        self.names = set(words) - {*shell.user_ns, "_"}
         self.is_given, self.may_seed = True, False
         self.contents: dict[str, object] = {}  # as the last given cell left them
         self.changed: dict[str, object] = {}

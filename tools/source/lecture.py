@@ -128,7 +128,8 @@ class Lecture:
         for cell in self.cells:
             if cell.role == "mistake":
                 written = [c for c in cells if c.block]
-                feedback = [c for c in written if c.role == "feedback"][-1:]
+                last = [c for c in written if c.role == "feedback"][-1:]
+                feedback = [replace(c, in_solution=True) for c in last]
                 follows_mistake = [c.role for c in written[-2:-1]] == ["mistake"]
                 cells += [*([] if follows_mistake else feedback), cell, *feedback]
             elif cell.block and "skip-execution" not in cell.tags:
