@@ -79,19 +79,9 @@ def assert_links_images_mathematics_and_weight(page, site, html, name):
     assert sum((html / unquote(file)).stat().st_size for file in files) < 3_000_000
 
 
-# Each page is seen at both widths and in both themes. The frame around it is the same
-# everywhere, so the other two pairings need only one page.
-VIEWS = [(name, *view) for name in PAGES for view in [(375, "dark"), (1280, "light")]]
-VIEWS += [("index", 375, "light"), ("index", 1280, "dark")]
-
-
-@pytest.mark.parametrize(("name", "width", "scheme"), VIEWS)
-def test_is_whole_fits_and_is_accessible(visit, site, html, name, width, scheme):
-    page = visit(f"lectures/{name}.html", width, scheme)
-    assert page.evaluate("document.documentElement.dataset.theme") == scheme
-    page.evaluate(UNFOLD)
+def assert_fits_and_is_accessible(page, width, scheme):
     page.wait_for_timeout(700)  # boxes fade in, and the theme marks what scrolls
-    assert_links_images_mathematics_and_weight(page, site, html, name)
+    assert page.evaluate("document.documentElement.dataset.theme") == scheme
     assert page.evaluate("document.documentElement.scrollWidth") <= width
     assert page.evaluate(CUT_OFF) == []
     sizes = page.evaluate(HEADING_SIZES)
@@ -107,6 +97,22 @@ def test_is_whole_fits_and_is_accessible(visit, site, html, name, width, scheme)
         if rule["impact"] in ("serious", "critical")
     }
     assert not serious, str(serious)
+
+
+# Each page is seen at both widths and in both themes. The frame around it is the same
+# everywhere, so the other two pairings need only one page.
+VIEWS = [(name, "dark", "light") for name in PAGES] + [("index", "light", "dark")]
+
+
+@pytest.mark.parametrize(("name", "narrow", "wide"), VIEWS)
+def test_is_whole_fits_and_is_accessible(visit, site, html, name, narrow, wide):
+    page = visit(f"lectures/{name}.html", 375, narrow)
+    page.evaluate(UNFOLD)
+    assert_links_images_mathematics_and_weight(page, site, html, name)
+    assert_fits_and_is_accessible(page, 375, narrow)
+    page.set_viewport_size({"width": 1280, "height": 900})
+    page.emulate_media(color_scheme=wide)
+    assert_fits_and_is_accessible(page, 1280, wide)
 
 
 def test_the_check_after_a_deployment_would_pass(html):
