@@ -37,7 +37,7 @@ def parser() -> argparse.ArgumentParser:
     kind.add_argument(
         "--thorough",
         action="store_true",
-        help="also try generic CPU kernels and planted faults",
+        help="also run the slow tests, such as planted faults",
     )
     serve = commands.add_parser("serve", help="show the site and rebuild on save")
     serve.add_argument("--port", type=int, default=8000, help="default: 8000")

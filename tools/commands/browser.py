@@ -8,7 +8,8 @@ from playwright.sync_api import Browser, Error, Playwright
 
 from tools.problems import BookError
 
-_PROGRAMS = ("chromium", "chromium-browser", "google-chrome")
+# The first opens a page in half the time of a whole browser.
+_PROGRAMS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 _CHANNELS = ("chrome", "msedge")  # macOS and Windows keep them off the PATH
 
 
