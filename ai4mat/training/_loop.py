@@ -38,7 +38,8 @@ def fit(
 ) -> History:
     """Train a model in place on the CPU, and leave it in evaluation mode.
 
-    The steps are those of the loop in Week 7, step 5, apart from rounding.
+    The loop is that of Week 7, step 5. It shuffles in another order, so the same
+    seed gives slightly different numbers.
     A progress bar shows unless the environment variable ``AI4MAT_PROGRESS`` is 0.
 
     Args:
@@ -72,12 +73,13 @@ def fit(
     require_seed(seed)
     loss_fn = checks.default_loss if loss_fn is None else loss_fn
     history, shuffler = History(), torch.Generator().manual_seed(int(seed))
-    with torch.random.fork_rng(devices=[]):
+    with torch.random.fork_rng(devices=[]):  # restores the caller's random state
         torch.default_generator.manual_seed(int(seed))
         pairs = as_tensors(train_set, val_set)
         checks.require_trainable(model, pairs, loss_fn, batch_size)
         stepper = _optimizer(optimizer, model, lr, weight_decay)
 
+        # Step 5's loop, with stepper for its optimizer
         for epoch in _with_progress(range(1, epochs + 1)):
             X, y = pairs["train_set"]
             X = augmented(X, augment)
@@ -86,7 +88,8 @@ def fit(
             for rows in order.split(int(batch_size)):
                 stepper.zero_grad()
                 inputs = X.index_select(0, rows)  # X[rows], but faster
-                loss_fn(model(inputs), y.index_select(0, rows)).backward()
+                loss = loss_fn(model(inputs), y.index_select(0, rows))
+                loss.backward()
                 stepper.step()
 
             model.eval()
