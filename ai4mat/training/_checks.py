@@ -172,7 +172,7 @@ def _require_loss(
         if loss.requires_grad:  # a model need not be differentiable in this mode
             torch.autograd.grad(loss, trained, allow_unused=True)
     except _TORCH_ERRORS as error:
-        advice = _ONE_NUMBER * (str(error) != _BROADCAST)
+        advice = "" if str(error) == _BROADCAST else _ONE_NUMBER
         raise ValueError(f"{shapes}{advice} {error}") from error
 
 

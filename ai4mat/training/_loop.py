@@ -123,11 +123,26 @@ def fit_many(
     Returns:
         A list with one :class:`History` for each model, in the models' order.
     """
-    shared = {k: v for k, v in locals().items() if k not in ("models", "seed")}
     require_count("The number of models", len(models))
     require_seed(seed)
     checks.require_independent(models)
-    return [fit(model, **shared, seed=int(seed) + i) for i, model in enumerate(models)]
+    return [
+        fit(
+            model,
+            train_set,
+            val_set,
+            epochs=epochs,
+            batch_size=batch_size,
+            optimizer=optimizer,
+            lr=lr,
+            weight_decay=weight_decay,
+            loss_fn=loss_fn,
+            augment=augment,
+            seed=int(seed) + i,
+            every_epoch=every_epoch,
+        )
+        for i, model in enumerate(models)
+    ]
 
 
 def _optimizer(name: str, model: nn.Module, lr: float, decay: float) -> Optimizer:
