@@ -190,78 +190,59 @@ def definitions(source: str) -> dict[str, slice]:
     }
 
 
-class _Reader:
-    def __init__(self, name: str, text: str) -> None:
-        self.name, self.text = name, text
-        self.cells: list[Cell] = []
-        self.problems: list[Problem] = []
-        self.header: dict[str, Any] = {}
-        self.section, self.done, self.removed = "", 0, False
-        self.solution_line = 0  # of the open solution-start
+def _ends_prose(element: Element) -> bool:
+    if element.kind == "heading":
+        return bool(re.match("#{1,3} ", element.source))
+    if element.kind == "directive":
+        return element.name in ("code-cell", "solution-start", "solution-end")
+    return element.kind in ("header", "break")
 
-    def read(self) -> Lecture:
-        for element in elements(self.text):
-            directive = element.name if element.kind == "directive" else ""
-            if element.nested:
-                continue
-            if element.kind == "heading" and re.match("#{1,3} ", element.source):
-                self._prose(element.start, element.start)
-                self.section = element.source
-            elif element.kind == "header":
-                self._prose(element.start, element.end)
-                self._header(element)
-            elif element.kind == "break" or directive == "code-cell":
-                self._prose(element.start, element.end)
-                self.removed = not directive and "remove-cell" in element.text
-                if directive:
-                    self._code(element)
-            elif directive in ("solution-start", "solution-end"):
-                self._prose(element.start, element.end)
-                self._solution(element)
-        self._prose(len(self.text), len(self.text))
-        if self.solution_line:
-            self._problem(self.solution_line, "this solution has no solution-end.")
-        return Lecture(self.name, self.cells, self.text, self.header, self.problems)
 
-    def _problem(self, line: int, message: str) -> None:
-        self.problems.append(Problem(self.name, line, message))
+@lru_cache(maxsize=64)
+def parse(name: str, text: str) -> Lecture:
+    cells, faults, header = [], [], {}
+    section, done, removed = "", 0, False
+    solution_line = 0  # of the open solution-start
+    dividers = [e for e in elements(text) if _ends_prose(e) and not e.nested]
+    for element in [*dividers, Element("end", len(text), len(text), 0, "")]:
+        if (prose := text[done : element.start].strip()) and not removed:
+            line = 1 + text.count("\n", 0, text.index(prose, done))
+            cells.append(Cell("prose", prose, line, section, bool(solution_line)))
+        done = element.end
+        if element.kind == "heading":  # which belongs to the prose below it
+            section, done = element.source, element.start
+        elif element.kind == "break":
+            removed = "remove-cell" in element.text
+        elif element.kind == "header":
+            try:
+                header = dict(yaml.safe_load(element.text) or {})
+            except (yaml.YAMLError, ValueError, TypeError) as bad:
+                mark = getattr(bad, "problem_mark", None)
+                cause = getattr(bad, "problem", "it must have lines like 'name: value'")
+                faults.append((2 + mark.line if mark else 1, f"bad header: {cause}."))
+        elif element.name == "code-cell":
+            removed = False
+            cells.append(_code_cell(element, section, bool(solution_line)))
+            if element.content.error:
+                row, cause = element.content.error
+                faults.append((element.line + 1 + row, f"unreadable options: {cause}."))
+        elif element.name == "solution-end":
+            if not solution_line:
+                cause = "this solution-end has no solution-start."
+                faults.append((element.line, cause))
+            solution_line = 0
+        else:  # a solution-start, or the page's end
+            if solution_line:
+                faults.append((solution_line, "this solution has no solution-end."))
+            solution_line = element.line
+    return Lecture(name, cells, text, header, [Problem(name, *f) for f in faults])
 
-    def _prose(self, end: int, resume: int) -> None:
-        source = self.text[self.done : end].strip()
-        if source and not self.removed:
-            line = 1 + self.text.count("\n", 0, self.text.index(source, self.done))
-            hidden = bool(self.solution_line)
-            self.cells.append(Cell("prose", source, line, self.section, hidden))
-        self.done = resume
 
-    def _header(self, element: Element) -> None:
-        try:
-            self.header = dict(yaml.safe_load(element.text) or {})
-        except (yaml.YAMLError, ValueError, TypeError) as error:
-            mark = getattr(error, "problem_mark", None)
-            cause = getattr(error, "problem", "it must have lines like 'name: value'")
-            self._problem(2 + mark.line if mark else 1, f"bad header: {cause}.")
-
-    def _code(self, block: Element) -> None:
-        content = block.content
-        if content.error:
-            offset, cause = content.error
-            self._problem(block.line + 1 + offset, f"unreadable options: {cause}.")
-        options = _with_myst_nb_figure(content.options)
-        hidden = bool(self.solution_line)
-        cell = Cell(
-            "code", content.body, block.body_line, self.section, hidden, options, block
-        )
-        role = next((tag for tag in cell.tags if tag in ROLE_TAGS), "code")
-        self.cells.append(replace(cell, role=role))
-
-    def _solution(self, marker: Element) -> None:
-        starts = marker.name == "solution-start"
-        if starts and self.solution_line:
-            self._problem(self.solution_line, "this solution has no solution-end.")
-        elif not starts and not self.solution_line:
-            self._problem(marker.line, "this solution-end has no solution-start.")
-        self.solution_line = marker.line if starts else 0
+def _code_cell(block: Element, section: str, in_solution: bool) -> Cell:
+    source, options = block.content.body, _with_myst_nb_figure(block.content.options)
+    cell = Cell("code", source, block.body_line, section, in_solution, options, block)
+    role = next((tag for tag in cell.tags if tag in ROLE_TAGS), "code")
+    return replace(cell, role=role)
 
 
 def _with_myst_nb_figure(options: dict[str, Any]) -> dict[str, Any]:
@@ -270,11 +251,6 @@ def _with_myst_nb_figure(options: dict[str, Any]) -> dict[str, Any]:
     parts = [given.get("figure"), given.get("image")] if isinstance(given, dict) else []
     found = {k: v for part in parts if isinstance(part, dict) for k, v in part.items()}
     return {k: found[k] for k in ("caption", "alt", "name") if k in found} | options
-
-
-@lru_cache(maxsize=64)
-def parse(name: str, text: str) -> Lecture:
-    return _Reader(name, text).read()
 
 
 def load(name: str) -> Lecture:
