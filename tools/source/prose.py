@@ -1,10 +1,7 @@
 """A page's words as a reader sees them, line for line."""
 
 import re
-from bisect import bisect_right
-from dataclasses import dataclass
 from functools import cache
-from itertools import accumulate
 
 from tools.source.lecture import Cell, Lecture
 from tools.source.markup import (
@@ -27,25 +24,18 @@ def plain(markdown: str) -> str:
     return " ".join(without_roles.replace("*", "").split())
 
 
-@dataclass(frozen=True)
 class Prose:
-    words: str
-    row_starts: list[int]
-    row_lines: list[int]
+    """The text and the captions of some cells."""
 
-    @classmethod
-    def of(cls, cells: list[Cell], page: str) -> "Prose":
-        """The text and the captions of some cells."""
-        rows: list[tuple[int, str]] = []
+    def __init__(self, cells: list[Cell], page: str) -> None:
+        self.words = ""
+        self.lines: list[int] = []  # for each character, its line in the page
         for cell in cells:
-            lines = _visible(cell.words, page).split("\n")
-            rows += enumerate(map(_bare, lines), cell.line_of("caption"))
-        rows = [(line, f"{row} ") for line, row in rows if row]
-        starts = [0, *accumulate(len(row) for _, row in rows)]
-        return cls("".join(row for _, row in rows), starts, [line for line, _ in rows])
-
-    def line_at(self, place: int) -> int:
-        return self.row_lines[bisect_right(self.row_starts, place) - 1]
+            rows = _visible(cell.words, page).split("\n")
+            for line, row in enumerate(map(_bare, rows), cell.line_of("caption")):
+                if row:
+                    self.words += f"{row} "
+                    self.lines += [line] * (len(row) + 1)
 
     def find(self, quote: str) -> list[tuple[int, int]]:
         return [match.span() for match in _pattern(quote).finditer(self.words)]
@@ -54,7 +44,7 @@ class Prose:
 def opening(page: Lecture) -> str:
     """The words under the title."""
     title = next((cell.section for cell in page.cells if cell.section), "")
-    return Prose.of([c for c in page.cells if c.section == title], page.text).words
+    return Prose([c for c in page.cells if c.section == title], page.text).words
 
 
 @cache  # a book has more quotes than re remembers, and serve looks for them often

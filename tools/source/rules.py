@@ -128,11 +128,11 @@ def _unclosed_fences(lecture: Lecture) -> Iterator[Problem]:
 
 def _foreign_markup(lecture: Lecture) -> Iterator[Problem]:
     """What LaTeX or Pandoc would understand, and MyST shows as it was typed."""
-    prose = Prose.of(lecture.cells, lecture.text)
+    prose = Prose(lecture.cells, lecture.text)
     for match in _FOREIGN.finditer(prose.words):
         if match.lastgroup:
             message = f"{match[0]} would show as typed. {_ADVICE[match.lastgroup]}"
-            yield lecture.problem(prose.line_at(match.start()), message, match[0])
+            yield lecture.problem(prose.lines[match.start()], message, match[0])
 
 
 def _option_problems(cell: Cell) -> Iterator[tuple[int, str]]:

@@ -44,7 +44,7 @@ def problems(lecture: Lecture) -> Iterator[Problem]:
     unbacked: list[tuple[Prose, Number]] = []
     for heading, group in groupby(lecture.cells, key=lambda cell: cell.section):
         cells = list(group)
-        prose, spans = Prose.of(cells, lecture.text), []
+        prose, spans = Prose(cells, lecture.text), []
         for cell in cells:
             if cell.role == "check":
                 spans += yield from _quotes(lecture, cell, prose)
@@ -69,8 +69,7 @@ def problems(lecture: Lecture) -> Iterator[Problem]:
             words = prose.words[number.start : number.end].strip("$ ")
             advice = "Write it in digits." if number.unsure else _BACK_IT % words
             cause = f"the number {words!r} is not checked, and no setting in the code."
-            line = prose.line_at(number.start)
-            yield lecture.problem(line, f"{cause} {advice}", words)
+            yield lecture.problem(prose.lines[number.start], f"{cause} {advice}", words)
 
 
 def _lies_in(number: Number, spans: list[tuple[int, int]]) -> bool:
