@@ -52,19 +52,19 @@ def _cell_code(source: str, verbatim: bool) -> str:
     return source if verbatim or shows_more else _without_remarks(source)
 
 
-def _files(path: Path) -> list[Path]:
-    files = [path, *sorted(path.rglob("*"))]
-    return [f for f in files if f.is_file() and "__pycache__" not in f.parts]
+def _files(lecture: Lecture, own: list[str]) -> list[Path]:
+    """Those that a page reads, and those of its modules in the repository."""
+    paths = [LECTURES / name for name in inputs(lecture.code, anywhere=True)]
+    for name in own:
+        paths += [ROOT / name, *sorted((ROOT / name).rglob("*"))]
+    return [p for p in paths if p.is_file() and "__pycache__" not in p.parts]
 
 
-def _fingerprint(path: Path, verbatim: bool) -> str:
-    parts = []
-    for file in _files(path):
-        content = file.read_bytes()
-        if file.suffix == ".py" and not verbatim and b"__doc__" not in content:
-            content = _without_remarks(content.decode("utf-8-sig", "replace")).encode()
-        parts.append((file.name, hashlib.sha256(content).hexdigest()))
-    return _digest(parts)
+def _fingerprint(file: Path, verbatim: bool) -> str:
+    content = file.read_bytes()
+    if file.suffix == ".py" and not verbatim and b"__doc__" not in content:
+        content = _without_remarks(content.decode("utf-8-sig", "replace")).encode()
+    return hashlib.sha256(content).hexdigest()
 
 
 def _version(package: str) -> str | None:
@@ -83,15 +83,10 @@ def _state(lecture: Lecture, files: list[str], packages: list[str]) -> str:
             [_cell_code(cell.source, verbatim) for cell in lecture.code],
             [(cell.role, "raises-exception" in cell.tags) for cell in lecture.code],
             [cell in lecture.given for cell in lecture.code],
-            [(p.name, _fingerprint(p, verbatim)) for p in _paths(lecture, files)],
+            [(f.name, _fingerprint(f, verbatim)) for f in _files(lecture, files)],
             list(map(_version, packages)),
         ]
     )
-
-
-def _paths(lecture: Lecture, files: list[str]) -> list[Path]:
-    beside = [LECTURES / name for name in inputs(lecture.code, anywhere=True)]
-    return beside + [ROOT / name for name in files]
 
 
 @cache
@@ -121,7 +116,7 @@ def snapshot(lecture: Lecture) -> Snapshot:
         is_ours = "pyvenv.cfg" not in names and Path(folder) != BUILD
         inner[:] = [name for name in inner if is_ours and name[0] != "."]
         marks |= {Path(folder, name): _mark(Path(folder, name)) for name in names}
-    used = [file for path in _paths(lecture, []) for file in _files(path)]
+    used = _files(lecture, [])
     return used, marks | {file: _mark(file) for file in used}
 
 
@@ -135,8 +130,8 @@ def _mark(file: Path) -> object:
 
 def store(lecture: Lecture, run: Run, before: Snapshot) -> None:
     files, (read, marks) = _own_files(run.modules), before
-    used = [file for path in _paths(lecture, files) for file in _files(path)]
-    if not run.modules or any(_mark(f) != marks.get(f) for f in (*read, *used)):
+    used = read + _files(lecture, files)
+    if not run.modules or any(_mark(file) != marks.get(file) for file in used):
         return  # changed during the run, so the outputs may be those of the old file
     modules = {name.partition(".")[0] for name in run.modules}
     modules.update(*(named_in(cell.source)[1] for cell in lecture.code))
