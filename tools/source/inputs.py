@@ -8,7 +8,6 @@ import ast
 import re
 from collections.abc import Iterator
 from functools import lru_cache
-from pathlib import Path
 
 from tools.files import LECTURES
 from tools.source.lecture import Cell, syntax_tree
@@ -19,7 +18,7 @@ _HIDDEN = re.compile(r"(^|/)(\.|__pycache__)")
 
 def inputs(cells: list[Cell], anywhere: bool = False) -> list[str]:
     """Paths from lectures/. `anywhere` adds data that a longer path leads to."""
-    found: set[Path] = set()
+    found: set[str] = set()
     sources = [cell.source for cell in cells]
     for source in sources:  # which grows by each local module
         paths, modules = named_in(source)
@@ -27,12 +26,12 @@ def inputs(cells: list[Cell], anywhere: bool = False) -> list[str]:
             found.update(_files(re.sub(".*/(?=data/)", "", path) if anywhere else path))
         for module in modules:
             package = [] if module in _FOLDERS else _files_under(module)
-            for file in {LECTURES / f"{module}.py", *package} - found:
-                if file.is_file():
-                    found.add(file)
+            for name in {f"{module}.py", *package} - found:
+                if (file := LECTURES / name).is_file():
+                    found.add(name)
                     if file.suffix == ".py":
                         sources.append(file.read_text("utf-8-sig", "replace"))
-    return sorted(file.relative_to(LECTURES).as_posix() for file in found)
+    return sorted(found)
 
 
 @lru_cache(maxsize=4096)
@@ -81,17 +80,15 @@ def _constant_path(node: ast.AST) -> str:
     return "/".join(texts) if all(texts) else ""
 
 
-def _files(path: str) -> list[Path]:
+def _files(path: str) -> list[str]:
     """One file, or all that a folder, a pattern or the start of a name could mean."""
     folder = path.partition("/")[0]
-    if folder not in _FOLDERS:
-        return []
-    names = {f.relative_to(LECTURES).as_posix(): f for f in _files_under(folder)}
+    names = _files_under(folder) if folder in _FOLDERS else []
     start = re.split(r"[*?\[{%]", path)[0]
-    exact = [names[path]] if path in names else []
-    return exact or [file for name, file in names.items() if name.startswith(start)]
+    return [path] if path in names else [n for n in names if n.startswith(start)]
 
 
-def _files_under(folder: str) -> list[Path]:
-    files = filter(Path.is_file, (LECTURES / folder).rglob("*"))
-    return [f for f in files if not _HIDDEN.search(f.relative_to(LECTURES).as_posix())]
+def _files_under(folder: str) -> list[str]:
+    files = (file for file in (LECTURES / folder).rglob("*") if file.is_file())
+    names = (file.relative_to(LECTURES).as_posix() for file in files)
+    return [name for name in names if not _HIDDEN.search(name)]
