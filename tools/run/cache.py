@@ -6,7 +6,6 @@ import json
 import os
 import re
 import sys
-from collections.abc import Mapping
 from contextlib import suppress
 from functools import cache, lru_cache
 from importlib import metadata
@@ -26,6 +25,7 @@ _READS_SOURCE = re.compile(
     r"\bhelp\(|__doc__|\b(import|from) inspect\b|^[\w.]+\?+$|^\?|%p(info|doc|source)",
     re.M,
 )
+_packages_by_module = cache(metadata.packages_distributions)
 
 
 def _digest(value: object) -> str:
@@ -87,11 +87,6 @@ def _state(lecture: Lecture, files: list[str], packages: list[str]) -> str:
             list(map(_version, packages)),
         ]
     )
-
-
-@cache
-def _packages_by_module() -> Mapping[str, list[str]]:
-    return metadata.packages_distributions()
 
 
 def _own_files(modules: dict[str, str]) -> list[str]:

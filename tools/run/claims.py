@@ -12,8 +12,6 @@ from IPython.display import display
 from tools.run.compare import NOTE
 from tools.source.numbers import numbers
 
-__all__ = ["claim"]
-
 
 def claim(words: str, *measured: object, this_seed: bool = False) -> None:
     """Hold words of the prose to what was measured.

@@ -6,7 +6,7 @@ import re
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import Event
@@ -49,7 +49,7 @@ interrupted = Event()
 @dataclass
 class Run:
     outputs: Outputs
-    modules: dict[str, str] = field(default_factory=dict)  # each one's file
+    modules: dict[str, str]  # each one's file
 
 
 def first_cell(lecture: Lecture) -> str:
