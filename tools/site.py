@@ -3,8 +3,6 @@
 import html
 import os
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from glob import escape
 from typing import Any
 from zlib import crc32
@@ -41,14 +39,6 @@ _FIXED = {
 }
 
 
-@contextmanager
-def _without_traceback() -> Iterator[None]:
-    try:
-        yield
-    except BookError as error:  # Sphinx and Jupyter Book would each add one
-        sys.exit(str(error))
-
-
 def _page(document: str) -> Lecture | None:
     pages = (page for page in current.book.pages if f"lectures/{page.name}" == document)
     return next(pages, None)
@@ -63,10 +53,12 @@ def read_page(text: str) -> NotebookNode:
 
 
 def _prepare(app: Sphinx, config: Config) -> None:
-    with _without_traceback():
+    try:
         book = current.book = Book.read()
         chosen = book.select(os.environ.get(ONLY_PAGES, "").splitlines())
         current.outputs = review(book, chosen, run=True)
+    except BookError as error:  # Sphinx and Jupyter Book would each add a traceback
+        sys.exit(str(error))
     for lecture in book.lectures:
         if lecture not in chosen and (stored := cache.stored_outputs(lecture)):
             current.outputs[lecture.name] = stored
