@@ -46,7 +46,7 @@ def _page(document: str) -> Lecture | None:
 
 def read_page(text: str) -> NotebookNode:
     """myst-nb's reader for .md files: the page, with the outputs of its last run."""
-    page = _page(current.document)
+    page = _page(current.app.env.docname)
     if page and any(cell.block for cell in page.cells):
         return page_notebook(page, current.outputs.get(page.name))
     return read_myst(current.book.address.fill_in(page.public.text if page else text))
@@ -89,10 +89,6 @@ def _write_only_what_is_read(app: Sphinx) -> None:
     """The builder would write every page: its digest of the settings never repeats."""
     if CHANGED_ONLY in os.environ:
         vars(app.builder)["get_outdated_docs"] = list
-
-
-def _note_page(app: Sphinx, document: str, source: list[str]) -> None:
-    current.document = document
 
 
 def _edit_page(app: Sphinx, tree: nodes.document) -> None:
@@ -147,6 +143,7 @@ def _drop_thebe(app: Sphinx) -> None:
 
 
 def setup(app: Sphinx) -> dict[str, Any]:
+    current.app = app
     app.setup_extension("sphinxcontrib.bibtex")
     register_plugin(
         "sphinxcontrib.bibtex.style.referencing", "author_year_round", RoundBrackets
@@ -161,7 +158,6 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.connect("builder-inited", search.replace_sphinx_search)
     app.connect("builder-inited", _write_only_what_is_read)
     app.connect("env-get-outdated", _outdated)
-    app.connect("source-read", _note_page)
     app.connect("doctree-read", _edit_page, priority=100)  # before files are collected
     app.connect("write-started", lambda app, _: doctree.number_named_figures(app.env))
     app.connect("html-page-context", _edit_html, priority=900)  # after the theme's

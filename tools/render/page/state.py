@@ -1,5 +1,7 @@
 """What one Sphinx build knows. myst-nb hands its reader only a page's text."""
 
+from sphinx.application import Sphinx
+
 from tools.run.kernel import Outputs
 from tools.source.contents import Book
 
@@ -7,7 +9,7 @@ from tools.source.contents import Book
 class BuildState:
     book: Book
     outputs: dict[str, Outputs]  # for each lecture that has any
-    document: str  # the one that is being read
+    app: Sphinx  # it knows which page is being read
 
 
 current = BuildState()
