@@ -94,7 +94,7 @@ def _write_only_what_is_read(app: Sphinx) -> None:
 def _edit_page(app: Sphinx, tree: nodes.document) -> None:
     if not (page := _page(app.env.docname)):
         return
-    doctree.mend_html(tree, page)
+    doctree.keep_notation(tree, page)
     doctree.unlink_withheld(tree, page, current.book)
     files.copy_pictures(app, page)
     if page.code and page.name not in current.outputs:

@@ -1,6 +1,5 @@
 """Changes to a page after Sphinx has parsed it."""
 
-import re
 from pathlib import Path
 from urllib.parse import quote
 
@@ -13,8 +12,6 @@ from tools.source.contents import Book
 from tools.source.lecture import Lecture
 from tools.source.markup import is_plain_text
 from tools.source.targets import KINDS, Target
-
-_NO_ALT = re.compile(r"<img\b(?![^>]*\balt=)")
 
 
 def raw_html(markup: str) -> nodes.raw:
@@ -39,13 +36,11 @@ def badges(page: Lecture, book: Book) -> nodes.raw:
     )
 
 
-def mend_html(doctree: nodes.document, page: Lecture) -> None:
-    """Keep <hkl> from being taken for a tag, and give each <img> an alt text."""
+def keep_notation(doctree: nodes.document, page: Lecture) -> None:
+    """Keep <hkl> from being taken for a tag."""
     for node in list(doctree.findall(nodes.raw)):
         if node.line and is_plain_text(node.astext(), page.text):
             node.parent.replace(node, nodes.Text(node.astext()))
-        elif "<img" in node.astext():
-            node[:] = [nodes.Text(_NO_ALT.sub('<img alt="A picture"', node.astext()))]
 
 
 def unlink_withheld(doctree: nodes.document, page: Lecture, book: Book) -> None:

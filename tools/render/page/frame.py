@@ -39,6 +39,8 @@ def mend_article(article: BeautifulSoup) -> None:
     for section in article.select("section[id]:has(> details.solution)"):
         solution = section.select(":scope > details.solution")[0]
         solution["id"] = f"{section['id']}-solution"
+    for picture in article.select("img:not([alt])"):
+        picture["alt"] = "A picture"
     _fold_footnotes(article)
     for output in article.select(".cell_output pre"):
         columns = max(map(len, output.get_text().split("\n")))
