@@ -51,8 +51,7 @@ def copy_pictures(app: Sphinx, page: Lecture) -> None:
                 place = app.env.docname, html.line
                 getLogger(__name__).warning(cause, location=place)
                 continue
-            target.parent.mkdir(parents=True, exist_ok=True)
-            shutil.copyfile(file, target)
+            write_whole(target, file.read_bytes())
 
 
 def write_download(app: Sphinx, lecture: Lecture) -> None:

@@ -1,13 +1,11 @@
 """Write a lecture's deck, with the page and the reveal.js of sphinx-revealjs."""
 
-import shutil
-from functools import cache
 from html import escape
 from pathlib import Path
 from urllib.parse import quote, urljoin
 
 from bs4 import BeautifulSoup
-from jinja2 import Environment, FileSystemLoader, Template
+from jinja2 import Environment, FileSystemLoader
 from sphinx.application import Sphinx
 from sphinx_revealjs.contexts import RevealjsPlugin, RevealjsProjectContext
 from sphinx_revealjs.themes import get_theme_path
@@ -32,12 +30,8 @@ _SETTINGS = {
     "transition": "none",
     "scrollActivationWidth": None,
 }
-
-
-@cache
-def _template() -> Template:
-    folders = [Path(__file__).parent, get_theme_path("revealjs-simple")]
-    return Environment(loader=FileSystemLoader(folders)).get_template("deck.html")
+_FOLDERS = [Path(__file__).parent, get_theme_path("revealjs-simple")]
+_TEMPLATES = Environment(loader=FileSystemLoader(_FOLDERS))
 
 
 def write_deck(app: Sphinx, page: Lecture, article: BeautifulSoup, icon: str) -> None:
@@ -49,7 +43,7 @@ def write_deck(app: Sphinx, page: Lecture, article: BeautifulSoup, icon: str) ->
             if not is_external(link) and not link.startswith("../"):
                 tag[attribute] = urljoin(address[2:], link).replace("/", "../", 1)
     plugins = [RevealjsPlugin(f"_static/{_NOTES}", "RevealNotes")]
-    html = _template().render(
+    html = _TEMPLATES.get_template("deck.html").render(
         slides=slides_of(article),
         title=escape(page.title),  # the template strips tags
         question=page.question,
@@ -67,6 +61,5 @@ def write_deck(app: Sphinx, page: Lecture, article: BeautifulSoup, icon: str) ->
 
 def copy_reveal(app: Sphinx) -> None:
     for name in (*_REVEAL, "revealjs/LICENSE"):
-        target = Path(app.outdir, "_static", name)
-        target.parent.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(get_internal_static_path() / name, target)
+        source = get_internal_static_path() / name
+        write_whole(Path(app.outdir, "_static", name), source.read_bytes())
