@@ -58,7 +58,11 @@ class PlainMarkdown:
 
     def _text(self, myst: str, line: int) -> str:
         def new(element: Element) -> str | None:
-            text = self._or_problem(element)
+            try:
+                text = self._element(element)
+            except Unshowable as cause:
+                self.problems.append(self.lecture.problem(element.line, str(cause)))
+                return ""
             if not text or element.kind not in ("amsmath", "definition", "directive"):
                 return text
             # Unlike a fence, a quote or a tag would run on into its neighbours.
@@ -67,13 +71,6 @@ class PlainMarkdown:
             return "\n" * bool(glued_above) + text + "\n" * bool(glued_below)
 
         return rewrite(myst, new, line, self.lecture.text)
-
-    def _or_problem(self, element: Element) -> str | None:
-        try:
-            return self._element(element)
-        except Unshowable as cause:
-            self.problems.append(self.lecture.problem(element.line, str(cause)))
-            return ""
 
     def _element(self, element: Element) -> str | None:
         """None keeps it as it is."""
