@@ -1,7 +1,6 @@
 """The entries of lectures/references.bib, worded as the site words them."""
 
 import re
-from dataclasses import dataclass, field
 from functools import lru_cache
 
 from pybtex.backends import markdown, plaintext
@@ -18,16 +17,12 @@ from tools.problems import BookError
 _STYLE, _TEXT, _MARKDOWN = Style(), plaintext.Backend(), markdown.Backend()
 
 
-def _round() -> BracketStyle:
-    return BracketStyle(left="(", right=")", sep="; ", sep2="; ", last_sep="; ")
-
-
-@dataclass
 class RoundBrackets(AuthorYearReferenceStyle):
     """Guo et al. (2017), and (Guo et al., 2017)."""
 
-    bracket_textual: BracketStyle = field(default_factory=_round)
-    bracket_parenthetical: BracketStyle = field(default_factory=_round)
+    def __init__(self) -> None:
+        style = BracketStyle(left="(", right=")", sep="; ", sep2="; ", last_sep="; ")
+        super().__init__(bracket_textual=style, bracket_parenthetical=style)
 
 
 def bib_files() -> list[str]:
@@ -51,12 +46,8 @@ def entries() -> dict[str, Entry]:
 
 def authors_and_year(source: Entry) -> tuple[str, str]:
     people = source.persons.get("author") or source.persons.get("editor") or []
-    names = [
-        " ".join(part.render(_TEXT) for part in person.rich_prelast_names)
-        + " " * bool(person.prelast_names)
-        + " ".join(part.render(_TEXT) for part in person.rich_last_names)
-        for person in people
-    ]
+    surnames = [person.rich_prelast_names + person.rich_last_names for person in people]
+    names = [" ".join(part.render(_TEXT) for part in parts) for parts in surnames]
     authors = f"{names[0]} et al." if len(names) > 2 else " and ".join(names)
     return authors or source.key, source.fields.get("year", "n.d.")
 
