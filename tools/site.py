@@ -161,6 +161,5 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.connect("doctree-read", _edit_page, priority=100)  # before files are collected
     app.connect("write-started", lambda app, _: doctree.number_named_figures(app.env))
     app.connect("html-page-context", _edit_html, priority=900)  # after the theme's
-    app.connect("html-collect-pages", search.search_page)
     app.connect("build-finished", _finish)
     return {"parallel_read_safe": False}

@@ -1,9 +1,7 @@
 """The index for the search page. Sphinx's own knows pages, and this one passages."""
 
 import json
-from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 from bs4 import BeautifulSoup, Tag
 from sphinx.application import Sphinx
@@ -25,6 +23,7 @@ _UNSEARCHED = (
 
 def configure(config: Config) -> None:
     config.templates_path = [*config.templates_path, str(Path(__file__).parent)]
+    config.html_additional_pages |= {"search": "passage-search.html"}
 
 
 def replace_sphinx_search(app: Sphinx) -> None:
@@ -33,10 +32,6 @@ def replace_sphinx_search(app: Sphinx) -> None:
         "search_language_stop_words": "[]",
         "search_language_stemming_code": SearchEnglish.js_stemmer_code,
     }
-
-
-def search_page(app: Sphinx) -> Iterator[tuple[str, dict[str, Any], str]]:
-    yield "search", {}, "passage-search.html"
 
 
 def _record(app: Sphinx, document: str) -> Path:
