@@ -24,6 +24,7 @@ DIAGRAM = """\
 :tags: [diagram]
 :caption: A line to {eval}`f"{error:.1f}"` GPa.
 :alt: It rises.
+:name: rise
 import matplotlib.pyplot as plt
 
 plt.plot([0, error])
@@ -37,7 +38,7 @@ PROSE = """
 |---|---|
 | line | {eval}`f"{100 * error:.0f}"` MPa |
 
-Write `` {eval}`error` `` for it.
+Write `` {eval}`error` `` for it, as in {ref}`rise`.
 """
 LATER = '\n- Then it is {eval}`f"{error:.2f}"` GPa.\n'
 PAGE = f"{LECTURE}\n## More\n{CELL(FIRST)}{PROSE}{CELL(DIAGRAM)}"
@@ -82,6 +83,7 @@ def test_values_show_everywhere_and_the_diagram_is_a_picture(book):
     prose = "\n".join(cell.source for cell in cells if cell.cell_type == "markdown")
     assert all(words in prose.replace("\\", "") for words in SAID)
     assert r"\*a\* \<b\> \| \$c\$" in prose and prose.count("{eval}") == 1
+    assert "as in [Fig. 1](" in prose
     assert '<img alt="It rises." src="data:image/png;base64,iVBOR' in prose
     assert "image/png" not in book.read("tests/reference/week04.ipynb")
 

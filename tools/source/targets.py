@@ -124,6 +124,8 @@ def _targets(page: Lecture) -> Iterator[tuple[Key, int, str, str, str]]:
             word = _NUMBERED.get(name) if title else None
             counts[word or ""] += 1
             number = f"{word} {counts[word]}" if word else ""
+            if "{eval}" in title:  # its value is not known here
+                title = number
             yield ("label", label), line, make_id(label), title, number
 
 
