@@ -72,7 +72,7 @@ def _prepare(app: Sphinx, config: Config) -> None:
         config[name] = value
     frame.configure(config)
     search.configure(config)
-    files.clear(app, book, keep_if_same=CHANGED_ONLY in os.environ)
+    files.forget_pages(app, book, keep_if_same=CHANGED_ONLY in os.environ)
 
 
 def _outdated(app: Sphinx, env: BuildEnvironment, *_: set[str]) -> set[str]:
@@ -154,6 +154,7 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.add_role("value", Value())
     app.connect("config-inited", _prepare, priority=100)
     app.connect("builder-inited", _refuse_single_page, priority=100)
+    app.connect("builder-inited", files.clear_site, priority=200)
     app.connect("builder-inited", _drop_thebe)
     app.connect("builder-inited", search.replace_sphinx_search)
     app.connect("builder-inited", _write_only_what_is_read)

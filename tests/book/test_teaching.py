@@ -119,10 +119,19 @@ def test_the_pdf_has_contents_and_folded_code_but_no_solution(homework):
     assert "sides: 4" in pages[number - 1] and "needed_later" in pages[number - 1]
     assert "Double it" in "".join(pages) and "ytterbium" not in "".join(pages)
 
-    home = book.read("_build/html/index.html")
-    other_way = (*JUPYTER_BOOK, "build", ".", "--builder", "pdfhtml")
-    assert "python book.py pdf" in book.python(*other_way, succeeds=False)
-    assert book.read("_build/html/index.html") == home
+
+def test_other_builders_leave_the_site_alone(book):
+    def site():
+        pages = (book.root / "_build/html").rglob("*.html")
+        return {page: page.read_bytes() for page in pages}
+
+    book.write("lectures/index.md", "# Start\n")  # with no link to follow
+    book.command("build")
+    before, build_with = site(), (*JUPYTER_BOOK, "build", ".", "--builder")
+    assert "python book.py pdf" in book.python(*build_with, "pdfhtml", succeeds=False)
+    assert site() == before
+    book.python(*build_with, "linkcheck")
+    assert site() == before
 
 
 def test_a_solutions_footnote_goes_where_the_solution_goes(book):

@@ -22,19 +22,26 @@ from tools.source.markup import pictures_in
 _FROM_PAGES = ("lectures", "_sources", "_images", "_downloads", "slides")
 
 
-def clear(app: Sphinx, book: Book, keep_if_same: bool) -> None:
-    """Sphinx keeps the files and pictures of a removed page or a hidden solution."""
-    output, record = Path(app.outdir), Path(app.doctreedir, f"{app.outdir.name}.pages")
+def forget_pages(app: Sphinx, book: Book, keep_if_same: bool) -> None:
+    """Before Sphinx loads its record of the last build."""
+    record = Path(app.doctreedir, f"{app.outdir.name}.pages")
     shown = repr([book.files, [(p.hides_solutions, p.has_slides) for p in book.pages]])
     if keep_if_same and record.exists() and record.read_text("utf-8") == shown:
         return
-    made = [output / name for name in _FROM_PAGES]
-    for folder in (*made, FIGURES, output.parent / "jupyter_execute", app.doctreedir):
+    for folder in (FIGURES, app.outdir.parent / "jupyter_execute", app.doctreedir):
         shutil.rmtree(folder, ignore_errors=True)
-    for page in output.rglob("*.html"):
-        if page != output / "index.html":  # Jupyter Book's way to the first page
-            page.unlink()
     write_whole(record, shown)
+
+
+def clear_site(app: Sphinx) -> None:
+    """Sphinx keeps the files and pictures of a removed page or a hidden solution."""
+    if not app.fresh_env_used or app.builder.format != "html":
+        return  # the link check has the site's folder too, and writes no page
+    for name in _FROM_PAGES:
+        shutil.rmtree(app.outdir / name, ignore_errors=True)
+    for page in app.outdir.rglob("*.html"):
+        if page != app.outdir / "index.html":  # Jupyter Book's way to the first page
+            page.unlink()
 
 
 def copy_pictures(app: Sphinx, page: Lecture) -> None:
