@@ -106,6 +106,12 @@ def test_a_slow_first_search_for_fonts_is_no_warning(book):
     assert (book.root / "slow/fc-list.ran").exists()
 
 
+def test_nothing_that_a_kernel_would_say_as_it_exits_is_shown(book):
+    late = "import atexit, os\n_ = atexit.register(os.write, 2, b'farewell'.upper())"
+    book.write(SOURCE, LECTURE + CELL(late))
+    assert "FAREWELL" not in book.command("sync", "--accept")
+
+
 def test_one_run_reports_each_mistake_at_its_line_and_no_traceback(book):
     book.edit(SOURCE, "A square", "It has 12 edges.\n{eq}`nope` A square")
     book.edit(SOURCE, "index.md", "nowhere.md")

@@ -147,6 +147,8 @@ def _execute(
         AsyncKernelManager(kernel_name="python3", kernel_spec_manager=own_kernel),
         timeout=CELL_TIMEOUT_SECONDS,
         coalesce_streams=True,
+        # As nbval does. An orderly exit races in ZeroMQ, and may print a traceback.
+        shutdown_kernel="immediate",
         on_cell_start=on_cell_start,
         extra_arguments=["--HistoryManager.enabled=False", "--log-level=ERROR"],
     )
