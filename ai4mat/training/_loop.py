@@ -13,7 +13,7 @@ from ai4mat._progress import progress
 from ai4mat.training import _checks as checks
 from ai4mat.training._checks import Loss
 from ai4mat.training._history import History, record
-from ai4mat.training._tensors import as_tensors, augmented
+from ai4mat.training._tensors import as_tensors, augmented, may_change
 
 _OPTIMIZERS: dict[str, Callable[..., Optimizer]]
 _OPTIMIZERS = {"adam": Adam, "adamw": AdamW, "sgd": SGD}
@@ -74,6 +74,7 @@ def fit(
     with torch.random.fork_rng(devices=[]):  # restores the caller's random state
         torch.default_generator.manual_seed(int(seed))
         pairs = as_tensors(train_set, val_set)
+        draws_anew = may_change(train_set, val_set)
         checks.require_trainable(model, pairs, loss_fn, batch_size)
         stepper = _optimizer(optimizer, model, lr, weight_decay)
 
@@ -94,7 +95,7 @@ def fit(
             is_measured = every_epoch or epoch == epochs
             if is_measured and not record(history, model, pairs, loss_fn):
                 raise checks.diverged(epoch, every_epoch, lr)
-            if epoch < epochs:  # a random transform draws anew
+            if draws_anew and epoch < epochs:
                 pairs = as_tensors(train_set, val_set)
     return history
 

@@ -52,6 +52,11 @@ def _stored_pair(data: Any) -> Pair | None:  # noqa: ANN401
     return None
 
 
+def may_change(*sets: object) -> bool:
+    """Whether reading these again could give other items, as a transform may."""
+    return any(data is not None and not _stored_pair(data) for data in sets)
+
+
 def _fetched_pair(name: str, data: Any) -> Pair:  # noqa: ANN401
     streamed = isinstance(data, IterableDataset)
     items = [item for item in data] if streamed else [data[i] for i in range(len(data))]
