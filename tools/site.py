@@ -1,5 +1,6 @@
 """The Sphinx extension that _config.yml names. It wires the tools into a build."""
 
+import atexit
 import gc
 import html
 import os
@@ -150,6 +151,7 @@ def _drop_thebe(app: Sphinx) -> None:
 
 def setup(app: Sphinx) -> dict[str, Any]:
     gc.set_threshold(GARBAGE_THRESHOLD)
+    atexit.register(gc.freeze)  # or Python spends seconds on garbage as it ends
     current.app = app
     app.setup_extension("sphinxcontrib.bibtex")
     register_plugin(

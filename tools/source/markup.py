@@ -153,15 +153,20 @@ def _block(token: Token, following: Token, text: str, start: int, end: int) -> E
     return Element(kind, *place, source, name, words, content, token.level > 0)
 
 
+def _find(words: str, text: str, start: int) -> int:
+    """As str.find, though a table's cell has lost the backslash before each bar."""
+    if "|" not in words:  # a pattern for every line would slow the build by seconds
+        return text.find(words, start)
+    match = re.compile(re.escape(words).replace(r"\|", r"\\?\|")).search(text, start)
+    return match.start() if match else -1
+
+
 def _places(content: str, text: str, cursor: int) -> list[int]:
     """Where each character of an inline token stands. It lacks indents and markers."""
     places = []
     for row in content.split("\n"):
         words = row.strip()
-        # A table's cell has lost the backslash before each bar.
-        pattern = re.compile(re.escape(words).replace(r"\|", r"\\?\|"))
-        match = pattern.search(text, cursor)
-        cursor = match.start() if match else cursor
+        cursor = max(cursor, _find(words, text, cursor))
         places += [cursor] * row.index(words)
         for character in words:
             cursor = max(cursor, text.find(character, cursor))
