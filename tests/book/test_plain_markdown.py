@@ -34,6 +34,10 @@ def rewritten(myst):
             '```{csv-table}\n:header: A, B\n\n"x, y", H{sub}`2`O\nz\n```',
             "| A | B |\n| --- | --- |\n| x, y | H<sub>2</sub>O |\n| z |  |",
         ),
+        (
+            "| a |\n|---|\n| H{sub}`2` \\| b |\n\nH{sub}`2` | b",
+            "| a |\n|---|\n| H<sub>2</sub> \\| b |\n\nH<sub>2</sub> | b",
+        ),
         ("Term\n: Its meaning", "**Term**\n\n> Its meaning"),
         (
             "a[^n] b[^1]\n\n[^1]: c\n\n[^n]: d",
