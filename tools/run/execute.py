@@ -1,13 +1,18 @@
 """Run lectures side by side, and show how far that has got."""
 
 import os
+import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
+from contextlib import closing, nullcontext
 
 from tools.run import cache, results
-from tools.run.kernel import Outputs, interrupted, run_kernel
+from tools.run.forks import Template
+from tools.run.kernel import Outputs, interrupted, run_kernel, whole_environment
 from tools.source.lecture import Lecture
+
+FORK_FROM = 5  # pages. With fewer, sharing the imports gains little.
 
 
 def side_by_side(
@@ -33,8 +38,8 @@ def side_by_side(
             raise
 
 
-def run_and_store(lecture: Lecture) -> Outputs:
-    before, result = cache.snapshot(lecture), run_kernel(lecture)
+def run_and_store(lecture: Lecture, template: Template | None = None) -> Outputs:
+    before, result = cache.snapshot(lecture), run_kernel(lecture, template)
     if not results.errors(lecture, result.outputs):
         cache.store(lecture, result, before)
     return result.outputs
@@ -45,4 +50,8 @@ def run_all(lectures: list[Lecture]) -> dict[str, Outputs]:
     # Long pages tend to run long, and starting with them keeps every core busy.
     ordered = sorted(lectures, key=lambda lecture: len(lecture.code), reverse=True)
     jobs = [(f"lectures/{lecture.name}.md", lecture) for lecture in ordered]
-    return {page.name: outputs for page, outputs in side_by_side(run_and_store, jobs)}
+    # Windows cannot fork, and macOS's libraries may not survive it.
+    forks = sys.platform == "linux" and len(jobs) >= FORK_FROM
+    with closing(Template(whole_environment())) if forks else nullcontext() as template:
+        runs = side_by_side(lambda page: run_and_store(page, template), jobs)
+        return {page.name: outputs for page, outputs in runs}

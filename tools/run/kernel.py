@@ -20,6 +20,7 @@ from nbformat.v4 import new_code_cell, new_notebook, new_output
 
 from tools.files import BUILD, LECTURES, ROOT, write_whole
 from tools.problems import BookError
+from tools.run.forks import ForkingProvisioner, Template
 from tools.run.sockets import own_sockets
 from tools.source.inputs import inputs
 from tools.source.lecture import Cell, Lecture, syntax_tree
@@ -65,7 +66,8 @@ def first_cell(lecture: Lecture) -> str:
         # A first import that takes over 5 s, as on a Mac, warns of that, harmlessly.
         "__import__('logging').getLogger('matplotlib.font_manager').addFilter("
         "lambda record: 'building the font cache' not in record.getMessage())\n"
-        "get_ipython().first_modules = set(__import__('sys').modules)\n"
+        "get_ipython().first_modules = set(__import__('sys').modules)"
+        " - getattr(get_ipython(), 'preloaded', set())\n"
         f"__import__('tools.run.guard').run.guard.Guard(get_ipython(), {cells!r});"
     )
 
@@ -81,6 +83,15 @@ def kernel_environment() -> dict[str, str]:
         # In place of the user's own start-up scripts and plot style
         **dict.fromkeys(("IPYTHONDIR", "MATPLOTLIBRC", "MPLCONFIGDIR"), str(settings)),
     }
+
+
+def whole_environment() -> dict[str, str]:
+    inherited = {
+        name: value
+        for name, value in os.environ.items()
+        if not SETTINGS.match(name) and not ROUNDING.match(name)
+    }
+    return inherited | kernel_environment() | ONE_THREAD
 
 
 @contextmanager
@@ -105,11 +116,13 @@ def _pieces(cell: Cell) -> Iterator[tuple[int, str]]:
     yield cell.line + done, "\n".join(lines[done:])
 
 
-def run_kernel(lecture: Lecture, **variables: str) -> Run:
+def run_kernel(
+    lecture: Lecture, template: Template | None = None, /, **variables: str
+) -> Run:
     """An error stops the run, unless it is in a check or was meant to happen.
 
     Each error gets the key "lines": the page's lines in its traceback. `variables`
-    are added to the kernel's environment.
+    are added to the kernel's environment, unless it is a fork of `template`.
     """
     pieces = []
     for index, cell in enumerate(lecture.code):
@@ -119,7 +132,8 @@ def run_kernel(lecture: Lecture, **variables: str) -> Run:
             metadata = {"tags": tags, "index": index, "line": line}
             pieces.append(new_code_cell(source, metadata=metadata))
     listing = new_code_cell(LIST_MODULES)
-    _execute(lecture, [new_code_cell(first_cell(lecture)), *pieces, listing], variables)
+    cells = [new_code_cell(first_cell(lecture)), *pieces, listing]
+    _execute(lecture, cells, _manager(template), whole_environment() | variables)
 
     first_lines = {str(p.execution_count): p.metadata.line for p in pieces}
     outputs: Outputs = [[] for _ in lecture.code]
@@ -134,8 +148,23 @@ def run_kernel(lecture: Lecture, **variables: str) -> Run:
     return Run(outputs, json.loads(listed[0]) if listed else {})
 
 
+def _manager(template: Template | None) -> AsyncKernelManager:
+    # With no folders to search, the kernel is this Python's own.
+    own_kernel = KernelSpecManager(kernel_dirs=[])
+    manager = AsyncKernelManager(
+        kernel_name="python3", kernel_spec_manager=own_kernel, **own_sockets()
+    )
+    if template:
+        forks = ForkingProvisioner(kernel_spec=manager.kernel_spec, parent=manager)
+        forks.template, manager.provisioner = template, forks
+    return manager
+
+
 def _execute(
-    lecture: Lecture, cells: list[NotebookNode], variables: dict[str, str]
+    lecture: Lecture,
+    cells: list[NotebookNode],
+    manager: AsyncKernelManager,
+    environment: dict[str, str],
 ) -> None:
     started = []
 
@@ -144,13 +173,9 @@ def _execute(
             raise BookError("Interrupted.")
         started.append(cell)
 
-    # With no folders to search, the kernel is this Python's own.
-    own_kernel = KernelSpecManager(kernel_dirs=[])
     client = NotebookClient(
         new_notebook(cells=cells),
-        AsyncKernelManager(
-            kernel_name="python3", kernel_spec_manager=own_kernel, **own_sockets()
-        ),
+        manager,
         timeout=CELL_TIMEOUT_SECONDS,
         coalesce_streams=True,
         # As nbval does. An orderly exit races in ZeroMQ, and may print a traceback.
@@ -158,12 +183,6 @@ def _execute(
         on_cell_start=on_cell_start,
         extra_arguments=["--HistoryManager.enabled=False", "--log-level=ERROR"],
     )
-    inherited = {
-        name: value
-        for name, value in os.environ.items()
-        if not SETTINGS.match(name) and not ROUNDING.match(name)
-    }
-    environment = inherited | kernel_environment() | ONE_THREAD | variables
     try:
         # A cell's error is among its outputs.
         with working_folder(lecture) as folder, suppress(CellExecutionError):
