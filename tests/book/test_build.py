@@ -2,11 +2,9 @@
 
 import os
 import re
-import sys
-import time
 
-import psutil
 import pytest
+from processes import assert_all_end, slow_lecture, start_until_slow_cell
 from sample import CELL, JUPYTER_BOOK, LECTURE
 
 PAGE, SOURCE = "_build/html/lectures/week04.html", "lectures/week04.md"
@@ -195,29 +193,14 @@ def test_a_file_swapped_for_an_older_one_during_a_run_is_not_trusted(book):
     [(True, "terminate"), (True, "kill"), (False, "terminate")],
 )
 def test_a_terminated_build_leaves_nothing_running(book, through_launcher, how):
-    started = book.root / "started"
-    wait = f"open({str(started)!r}, 'w').close()\n__import__('time').sleep(300)"
-    book.write(SOURCE, LECTURE + "\n## More\n" + CELL(wait))
+    book.write(SOURCE, slow_lecture(book))
     launch = "import book, sys; book.run(sys.executable, '-m', 'tools', 'build')"
     command = ["-c", launch] if through_launcher else ["-m", "tools", "build"]
-    build = psutil.Popen([sys.executable, *command], cwd=book.root)
-    while not started.exists():
-        assert build.poll() is None
-        time.sleep(0.1)
+    build = start_until_slow_cell(book, command)
     children = build.children(recursive=True)
     assert any("ipykernel_launcher" in child.cmdline() for child in children)
     getattr(build, how)()
-    deadline = time.monotonic() + 20
-    while any(map(is_alive, children)):
-        assert time.monotonic() < deadline
-        time.sleep(0.1)
-
-
-def is_alive(process):
-    try:
-        return process.status() != psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return False
+    assert_all_end(children)
 
 
 def test_a_failed_download_costs_only_its_own_page(book):

@@ -1,13 +1,12 @@
 """A kernel that is forked from the shared imports acts like a new one."""
 
 import sys
-import time
 from contextlib import closing
 
 import psutil
 import pytest
-from sample import CELL, LECTURE
-from test_build import is_alive
+from processes import assert_all_end, is_alive, slow_lecture, start_until_slow_cell
+from sample import CELL
 
 from tools.run.execute import FORK_FROM
 from tools.run.forks import Template
@@ -65,19 +64,10 @@ def test_a_dead_kernel_is_its_pages_error_and_the_next_page_runs(template):
 
 
 def test_a_killed_build_of_many_pages_leaves_nothing_running(book):
-    started = book.root / "started"
-    wait = f"open({str(started)!r}, 'w').close()\n__import__('time').sleep(300)"
     for number in range(FORK_FROM):
-        book.add_page(f"slow{number}", LECTURE + "\n## More\n" + CELL(wait))
-    command = [sys.executable, "-m", "tools", "sync", "--accept"]
-    build = psutil.Popen(command, cwd=book.root)
-    while not started.exists():
-        assert build.poll() is None
-        time.sleep(0.1)
+        book.add_page(f"slow{number}", slow_lecture(book))
+    build = start_until_slow_cell(book, ["-m", "tools", "sync", "--accept"])
     children = build.children(recursive=True)
     assert sum("tools.run.template" in child.cmdline() for child in children) > 1
     build.kill()
-    deadline = time.monotonic() + 20
-    while any(map(is_alive, children)):
-        assert time.monotonic() < deadline
-        time.sleep(0.1)
+    assert_all_end(children)
