@@ -13,7 +13,7 @@ import sysconfig
 from pathlib import Path
 
 SUPPORTED = ("3.11", "3.12", "3.13")
-SPEED_UPS = ("fit", "seeds", "frames", "rows", "cold_build", "prose_edit")
+SPEED_UPS = ("fit", "seeds", "frames", "rows", "cold_build", "prose_edit", "grade")
 # Windows allows 259 characters, of which .venv's longest file takes the rest.
 LONGEST_WINDOWS_FOLDER = 113
 ROOT = Path(__file__).resolve().parent
@@ -50,6 +50,14 @@ def parser() -> argparse.ArgumentParser:
         help="also run the lectures and store their results as the references",
     )
     commands.add_parser("pdf", help="write the course to _build/course.pdf")
+    grade = commands.add_parser("grade", help="mark a class's homework into marks/")
+    grade.add_argument("name", metavar="NAME", help="such as hw03_creep")
+    grade.add_argument(
+        "folder",
+        nargs="?",
+        metavar="FOLDER",
+        help="a folder or zip of notebooks; without it, write only Gradescope's zip",
+    )
     bench = commands.add_parser("bench", help="write speed-ups to _build/bench.json")
     bench.add_argument(
         "--rounds", type=int, default=3, choices=range(1, 10), help="default: 3"
@@ -67,6 +75,7 @@ def parser() -> argparse.ArgumentParser:
 def run(*command: object) -> int:
     # UTF-8 whatever the locale, and our number, so that the tools end when we do.
     environment = dict(os.environ, PYTHONUTF8="1", BOOK_LAUNCHER=str(os.getpid()))
+    environment["BOOK_CALLED_IN"] = os.getcwd()  # where the user's paths start
     return subprocess.call(list(map(str, command)), cwd=ROOT, env=environment)
 
 

@@ -1,10 +1,12 @@
-"""Feedback on the answer to an exercise."""
+"""Feedback on the answer to an exercise, or to a task of the homework."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
-__all__ = ["check_answer"]
+import numpy as np
+
+__all__ = ["check_answer", "check_example", "require_close"]
 
 _Range = tuple[float, float]
 
@@ -45,3 +47,62 @@ def check_answer(
     else:
         fitting = (hint for (low, high), hint in hints.items() if low <= value <= high)
         print(f"Not quite. {next(fitting, otherwise)}")
+
+
+def check_example(
+    compute: Callable[[], object], expected: object, tolerance: float = 1e-3
+) -> None:
+    """Print whether a homework's function gives the result of a worked example.
+
+    Args:
+        compute: Calls the function. ``NotImplementedError`` means not attempted.
+            Any other error shows with its traceback.
+        expected: The example's result.
+        tolerance: As in :func:`require_close`.
+    """
+    try:
+        result = compute()
+    except NotImplementedError:
+        print("Not attempted yet.")
+        return
+    try:
+        require_close(result, expected, tolerance)
+    except AssertionError as difference:
+        print(f"Not quite. {difference}")
+    else:
+        print("The example agrees. The grader will use other inputs.")
+
+
+def require_close(result: object, expected: object, tolerance: float = 1e-3) -> None:
+    """Compare a result with the expected one, in its shape and its values.
+
+    Args:
+        result: A number, list, array or tensor.
+        expected: The same, or a tuple of them for a function with several results.
+        tolerance: The largest difference, as a share of the largest expected value.
+
+    Raises:
+        AssertionError: If they differ. The message says how.
+    """
+    if isinstance(expected, tuple):
+        if not isinstance(result, tuple | list) or len(result) != len(expected):
+            raise AssertionError(f"Return {len(expected)} results.")
+        for pair in zip(result, expected, strict=True):
+            require_close(*pair, tolerance)
+        return
+    got, wanted = _numbers(result), _numbers(expected)
+    if got.shape != wanted.shape:
+        raise AssertionError(f"The shape is {got.shape}, and should be {wanted.shape}.")
+    scale = np.abs(wanted[np.isfinite(wanted)]).max(initial=0) or 1
+    if not np.allclose(got, wanted, rtol=0, atol=tolerance * scale):
+        raise AssertionError(f"The result is\n{got}\nand should be\n{wanted}")
+
+
+def _numbers(value: Any) -> np.ndarray[Any, Any]:  # noqa: ANN401
+    if isinstance(value, tuple | list) and value and hasattr(value[0], "tolist"):
+        value = [_numbers(part) for part in value]
+    try:
+        numbers = np.array(value.tolist() if hasattr(value, "tolist") else value)
+        return numbers.astype(float, casting="safe")
+    except (TypeError, ValueError):
+        raise AssertionError(f"Return numbers, not {type(value).__name__}.") from None

@@ -10,6 +10,7 @@ from tools.problems import BookError
 
 ROOT = Path(__file__).resolve().parents[1]
 LECTURES = ROOT / "lectures"
+HOMEWORK = ROOT / "homework"
 REFERENCES = ROOT / "tests" / "reference"
 BUILD = ROOT / "_build"
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from posixpath import normpath
 
 
 class BookError(Exception):
@@ -18,7 +19,8 @@ class Problem:
 
     def __str__(self) -> str:
         kind = "" if self.fatal else "note: "
-        return f"lectures/{self.page}.md:{self.line}: {kind}{self.message}"
+        file = normpath(f"lectures/{self.page}.md")
+        return f"{file}:{self.line}: {kind}{self.message}"
 
 
 def report(problems: Iterable[Problem]) -> None:

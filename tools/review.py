@@ -3,11 +3,13 @@
 from tools.migrate import is_version_1
 from tools.problems import Problem, report
 from tools.render.notebook.files import read_notebook
+from tools.render.notebook.homework import homework_notebook
 from tools.render.notebook.reference import outdated, reference_file
 from tools.render.notebook.student import student_notebook
 from tools.run import cache, execute, results
 from tools.run.kernel import Outputs
-from tools.source import rules
+from tools.source import assignment_rules, rules
+from tools.source.assignment import Assignment
 from tools.source.contents import Book
 from tools.source.lecture import Lecture
 
@@ -45,6 +47,12 @@ def review(book: Book, pages: list[Lecture], run: bool) -> dict[str, Outputs]:
             found += results.problems(lecture, outputs[lecture.name])
     report(found)
     return outputs
+
+
+def review_assignments(book: Book, assignments: list[Assignment]) -> None:
+    """Stop if anything is wrong. Only the tests run an assignment."""
+    report(p for a in assignments for p in assignment_rules.problems(a))
+    report(p for a in assignments for p in homework_notebook(a, book)[1])
 
 
 def last_outputs(lecture: Lecture, whole: bool) -> Outputs | None:

@@ -29,6 +29,7 @@ NAMES_OF_VERSION = {
     SuperalloyDataset folds common_view View pretrained describe acquisition shuffled
     save collect Collection common_scale Scale patches UNet count_network
     count_threshold scores measure_all overlay DiffractionDataset load_silicon
+    check_example require_close
     """,
 }
 

@@ -1,16 +1,18 @@
 """Write the generated notebooks, and remove those that no page needs."""
 
 from base64 import b64decode
+from collections.abc import Callable
 from difflib import unified_diff
 from pathlib import Path
 from shlex import quote
 
 from nbformat import NotebookNode
 
-from tools.files import LECTURES, REFERENCES, ROOT, write_whole
+from tools.files import HOMEWORK, LECTURES, REFERENCES, ROOT, write_whole
 from tools.migrate import migrate
 from tools.problems import BookError
 from tools.render.notebook.files import notebook_text, read_notebook
+from tools.render.notebook.homework import homework_notebook, is_handout
 from tools.render.notebook.reference import (
     DIAGRAMS,
     diagram_files,
@@ -21,7 +23,7 @@ from tools.render.notebook.reference import (
 )
 from tools.render.notebook.student import is_generated, student_file, student_notebook
 from tools.render.results import results_of
-from tools.review import review
+from tools.review import review, review_assignments
 from tools.run.compare import printed
 from tools.run.kernel import Outputs
 from tools.source.contents import Book
@@ -33,13 +35,18 @@ def sync(pages: list[str], accept: bool) -> None:
     for change in migrate(book, book.select(pages)):
         print(change, flush=True)
     book = Book.read()
-    chosen = book.select(pages)
+    chosen, assignments = book.select(pages), book.select_assignments(pages)
+    review_assignments(book, assignments)
     outputs = review(book, chosen, run=accept)
     files: dict[Path, bytes] = {}  # nothing is written until everything has worked
     for lecture in (page for page in chosen if page.code):
         files |= _generated(
             lecture, book, outputs.get(lecture.name) if accept else None
         )
+    for assignment in assignments:
+        _require_ours(assignment.notebook_file, is_handout)
+        notebook, _ = homework_notebook(assignment, book)
+        files[assignment.notebook_file] = notebook_text(notebook).encode()
     for path, content in files.items():
         if not path.exists() or path.read_bytes() != content:
             write_whole(path, content)
@@ -51,15 +58,19 @@ def sync(pages: list[str], accept: bool) -> None:
         print("Not in _toc.yml, so left out:", ", ".join(p.name for p in book.withheld))
 
 
+def _require_ours(file: Path, is_ours: Callable[[Path], bool]) -> None:
+    if read_notebook(file) and not is_ours(file):
+        raise BookError(
+            f"{_short(file)} was not made by sync, which would overwrite it. "
+            f"Move it out of {_short(file.parent)}/."
+        )
+
+
 def _generated(
     lecture: Lecture, book: Book, accepted: Outputs | None
 ) -> dict[Path, bytes]:
     student, path = student_file(lecture.name), reference_file(lecture.name)
-    if read_notebook(student) and not is_generated(student):
-        raise BookError(
-            f"{_short(student)} was not made by sync, which would overwrite it. "
-            "Move it out of lectures/."
-        )
+    _require_ours(student, is_generated)
     files = {}
     results = results_of(lecture, accepted) if accepted else stored_results(lecture)
     if accepted:
@@ -90,7 +101,11 @@ def leftovers(book: Book) -> list[Path]:
         f for p in (*book.pages, *book.withheld) for f in diagram_files(p).values()
     }
     diagrams = set(DIAGRAMS.glob("*.png")) - drawn
-    return sorted([*filter(is_generated, students), *references, *diagrams])
+    handouts = [
+        f for f in HOMEWORK.glob("*.ipynb") if not f.with_suffix(".md").exists()
+    ]
+    notebooks = [*filter(is_generated, students), *filter(is_handout, handouts)]
+    return sorted([*notebooks, *references, *diagrams])
 
 
 def _short(path: Path) -> str:

@@ -18,7 +18,9 @@ _PYTEST = ["pytest", "-n", "2"]
 def test(pages: list[str], thorough: bool, seeds: bool) -> None:
     if seeds:
         return try_seeds(pages)
-    names = [page.name for page in Book.read().select(pages) if pages]
+    book = Book.read()
+    names = [page.name for page in book.select(pages) if pages]
+    names += [assignment.name for assignment in book.select_assignments(pages) if pages]
     steps = [
         ["ruff", "check"],
         ["ruff", "format", "--check"],

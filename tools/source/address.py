@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from posixpath import normpath
 from urllib.parse import quote
 
 from tools.files import read_yaml
@@ -47,7 +48,7 @@ class Address:
     def colab(self, name: str) -> str:
         return (
             f"https://colab.research.google.com/github/{self.owner}/{self.repository}"
-            f"/blob/{self.branch}/lectures/{name}.ipynb"
+            f"/blob/{self.branch}/{normpath(f'lectures/{name}')}.ipynb"
         )
 
     def raw(self, path: str) -> str:

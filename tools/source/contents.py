@@ -11,10 +11,11 @@ from pybtex.database import Entry
 from sphinx_external_toc.api import FileItem, GlobItem, SiteMap
 from sphinx_external_toc.parsing import MalformedError, parse_toc_yaml
 
-from tools.files import LECTURES, ROOT
+from tools.files import HOMEWORK, LECTURES, ROOT
 from tools.problems import BookError
 from tools.source import citations
 from tools.source.address import Address
+from tools.source.assignment import Assignment, read_assignments
 from tools.source.lecture import Lecture, load
 from tools.source.targets import Targets
 
@@ -42,7 +43,11 @@ class Book:
                 if depth > 1:
                     nested.add(file.stem)
             elif b"{solution-start}" in file.read_bytes():
-                raise BookError(f"{files[-1]} has solutions. Move it to lectures/.")
+                is_graded = file.is_relative_to(HOMEWORK)
+                cure = (
+                    "Take it out of _toc.yml" if is_graded else "Move it to lectures/"
+                )
+                raise BookError(f"{files[-1]} has solutions. {cure}.")
         listed = [pages.pop(name) for name in parts]
         withheld = list(pages.values())
         return cls(Address.from_config(), listed, withheld, parts, nested, files)
@@ -60,16 +65,30 @@ class Book:
     def sources(self) -> dict[str, Entry]:
         return citations.entries()
 
+    @cached_property
+    def assignments(self) -> list[Assignment]:
+        return read_assignments()
+
+    def select_assignments(self, names: Iterable[str]) -> list[Assignment]:
+        """Those among these names or paths. With no names, all."""
+        stems = _stems(names)
+        return [a for a in self.assignments if not stems or a.name in stems]
+
     def select(self, names: Iterable[str]) -> list[Lecture]:
         """The pages with these names or paths. With no names, all."""
         known = {page.name: page for page in self.pages}
-        stems = [(LECTURES / name).name.removesuffix(".md") for name in names]
+        stems = _stems(names)
         for stem in stems:
             if any(page.name == stem for page in self.withheld):
                 raise BookError(f"Add '- file: lectures/{stem}' to _toc.yml first.")
-            if stem not in known:
-                raise BookError(f"{stem!r} is no page. Pages: {', '.join(known)}.")
+            if stem not in known and not self.select_assignments([stem]):
+                valid = ", ".join([*known, *(a.name for a in self.assignments)])
+                raise BookError(f"{stem!r} is no page. Pages: {valid}.")
         return [page for name, page in known.items() if not stems or name in stems]
+
+
+def _stems(names: Iterable[str]) -> list[str]:
+    return [Path(name).name.removesuffix(".md") for name in names]
 
 
 def _listed() -> Iterator[tuple[Path, str, int]]:

@@ -5,6 +5,7 @@ import re
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
+from symtable import symtable
 from typing import Any
 
 import yaml
@@ -14,6 +15,7 @@ from tools.problems import BookError, Problem
 from tools.source.markup import Element, elements, walk
 
 ROLE_TAGS = ("check", "starter", "feedback", "mistake", "diagram")
+GRADERS_ROLES = ("test", "alternative")  # in an assignment
 STUDENTS_ROLES = ("code", "starter", "feedback")
 EXERCISE = re.compile(r"^### (Exercise \d+\b.*)")
 _IMPORTS = {
@@ -24,7 +26,7 @@ _IMPORTS = {
 
 @dataclass(frozen=True)
 class Cell:
-    role: str  # "prose", "code", "value" (an {eval}) or one of ROLE_TAGS
+    role: str  # "prose", "code", "value" (an {eval}) or the tag of another role
     source: str
     line: int  # of the source's first line
     section: str  # the last heading before it, with its # signs
@@ -190,6 +192,14 @@ def definitions(source: str) -> dict[str, slice]:
     }
 
 
+def bound_names(source: str) -> set[str]:
+    """The global variables that some code sets, defines or imports."""
+    with suppress(SyntaxError):  # such as a return outside of a function
+        symbols = symtable(ast.unparse(syntax_tree(source)), "", "exec").get_symbols()
+        return {s.get_name() for s in symbols if s.is_assigned() or s.is_imported()}
+    return set()
+
+
 def _ends_prose(element: Element) -> bool:
     if element.kind == "heading":
         return bool(re.match("#{1,3} ", element.source))
@@ -241,7 +251,7 @@ def parse(name: str, text: str) -> Lecture:
 def _code_cell(block: Element, section: str, in_solution: bool) -> Cell:
     source, options = block.content.body, _with_myst_nb_figure(block.content.options)
     cell = Cell("code", source, block.body_line, section, in_solution, options, block)
-    role = next((tag for tag in cell.tags if tag in ROLE_TAGS), "code")
+    role = next((t for t in cell.tags if t in (*ROLE_TAGS, *GRADERS_ROLES)), "code")
     return replace(cell, role=role)
 
 

@@ -2,7 +2,8 @@
 
 import ast
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from difflib import get_close_matches
 from itertools import chain, groupby
 from textwrap import dedent
@@ -54,31 +55,59 @@ _ADVICE = {
 }
 
 
-def problems(lecture: Lecture) -> Iterator[Problem]:
+@dataclass(frozen=True)
+class Form:
+    """What differs between a lecture and an assignment."""
+
+    header_keys: tuple[str, ...]
+    tags: tuple[str, ...]
+    options: tuple[str, ...]
+    section_problems: Callable[[str, list[Cell]], Iterator[str]]
+
+
+def _exercise_problems(heading: str, cells: list[Cell]) -> Iterator[str]:
+    roles = [cell.role for cell in cells]
+    if not EXERCISE.match(heading):
+        if "starter" in roles or heading.lstrip("# ").startswith("Exercise "):
+            yield "must have the form '### Exercise 1: title' to be an exercise."
+        return
+    if not any(cell.in_solution and cell.role == "code" for cell in cells):
+        yield "has no solution with a code cell."
+    if "starter" not in roles:
+        yield "has no starter cell."
+    if ("feedback" in roles) != ("mistake" in roles):
+        yield "needs both a feedback cell and a mistake cell that tests it."
+
+
+LECTURE = Form(HEADER_KEYS, TAGS, OPTIONS, _exercise_problems)
+
+
+def problems(lecture: Lecture, form: Form = LECTURE) -> Iterator[Problem]:
     """Those below the header, unless it lists their words as "unchecked"."""
     listed = lecture.header.get("unchecked")
     passed = list(map(str, listed)) if isinstance(listed, list) else []
-    found = [*_misplaced_values(lecture), *(_problems(lecture) if lecture.code else ())]
+    found = [*_misplaced_values(lecture)]
+    found += _problems(lecture, form) if lecture.code else ()
     return (p for p in found if not (p.words and p.words in passed))
 
 
-def _problems(lecture: Lecture) -> Iterator[Problem]:
+def _problems(lecture: Lecture, form: Form) -> Iterator[Problem]:
     if not lecture.title:
         yield lecture.problem(1, "the page needs a title, such as '# Week 4'.")
     for cell in (*lecture.cells, *(c for c in lecture.code if c.role == "value")):
         if cell.role != "prose":
-            for line, message in (*_option_problems(cell), *_code_problems(cell)):
+            for line, message in (*_option_problems(cell, form), *_code_problems(cell)):
                 yield lecture.problem(line, message)
     for heading, group in groupby(lecture.cells, key=lambda cell: cell.section):
         cells = list(group)
-        for message in _exercise_problems(heading, cells):
+        for message in form.section_problems(heading, cells):
             yield lecture.problem(cells[0].line, f"{heading!r} {message}")
     yield from chain(_unclosed_fences(lecture), _backticks_in_titles(lecture))
     yield from _foreign_markup(lecture)
     yield from statements.problems(lecture)
 
 
-def header_problems(lecture: Lecture) -> Iterator[Problem]:
+def header_problems(lecture: Lecture, form: Form = LECTURE) -> Iterator[Problem]:
     """A slip here would publish the solutions without a word."""
     yield from lecture.unreadable
     for name, value in lecture.header.items():
@@ -87,10 +116,11 @@ def header_problems(lecture: Lecture) -> Iterator[Problem]:
         if name in HEADER and value not in HEADER[name]:
             valid = " or ".join(f"'{name}: {str(v).lower()}'" for v in HEADER[name])
             yield lecture.problem(line, f"write {valid}, not {value!r}.")
-        elif name not in (*HEADER_KEYS, *_OTHERS_KEYS):
+        elif name not in (*form.header_keys, *_OTHERS_KEYS):
+            valid = ", ".join(form.header_keys)
             yield lecture.problem(
                 line,
-                f"unknown header key {name!r}. Valid ones: {', '.join(HEADER_KEYS)}. "
+                f"unknown header key {name!r}. Valid ones: {valid}. "
                 "Start a note of your own with #.",
             )
         elif get_close_matches("solutions", inner, cutoff=0.8):
@@ -148,22 +178,23 @@ def _foreign_markup(lecture: Lecture) -> Iterator[Problem]:
             yield lecture.problem(prose.lines[match.start()], message, match[0])
 
 
-def _option_problems(cell: Cell) -> Iterator[tuple[int, str]]:
+def _option_problems(cell: Cell, form: Form) -> Iterator[tuple[int, str]]:
     options, at = cell.options, cell.line_of
     for name in options if cell.block else ():
-        if name not in (*OPTIONS, *_EDITORS, *_EDITORS_TOO):
-            valid = ", ".join(OPTIONS)
+        if name not in (*form.options, *_EDITORS, *_EDITORS_TOO):
+            valid = ", ".join(form.options)
             yield at(name), f"unknown option {name!r}. Valid ones: {valid}."
     if not isinstance(options.get("tags", []), list):
         yield at("tags"), "tags must be a list, such as [check]."
     for tag in cell.tags:
-        if tag not in TAGS:
-            yield at("tags"), f"unknown tag {tag!r}. Valid ones: {', '.join(TAGS)}."
+        if tag not in form.tags:
+            valid = ", ".join(form.tags)
+            yield at("tags"), f"unknown tag {tag!r}. Valid ones: {valid}."
     for name in ("alt", "name"):
         if name in options and not options.get("caption"):
             yield at(name), f"the option {name!r} needs a caption beside it."
-    if "hint" in options and cell.role != "mistake":
-        yield at("hint"), "only a mistake cell takes a hint."
+    if "hint" in options and cell.role not in ("mistake", "test"):
+        yield at("hint"), "only a mistake cell takes a hint, or an assignment's test."
     slide, defined = options.get("slide", []), definitions(cell.source)
     if not isinstance(slide, bool) and not (
         isinstance(slide, list) and set(map(str, slide)) <= set(defined)
@@ -193,17 +224,3 @@ def _code_problems(cell: Cell) -> Iterator[tuple[int, str]]:
         timer = re.match(r"\s*(%%?time(it)?)\b", code)
         if timer and "mask" not in cell.options:
             yield line, f"{timer[1]} prints new times on each run. Remove or mask them."
-
-
-def _exercise_problems(heading: str, cells: list[Cell]) -> Iterator[str]:
-    roles = [cell.role for cell in cells]
-    if not EXERCISE.match(heading):
-        if "starter" in roles or heading.lstrip("# ").startswith("Exercise "):
-            yield "must have the form '### Exercise 1: title' to be an exercise."
-        return
-    if not any(cell.in_solution and cell.role == "code" for cell in cells):
-        yield "has no solution with a code cell."
-    if "starter" not in roles:
-        yield "has no starter cell."
-    if ("feedback" in roles) != ("mistake" in roles):
-        yield "needs both a feedback cell and a mistake cell that tests it."

@@ -81,8 +81,9 @@ def _keys(number: Number) -> set[tuple[float, bool]]:
 
 
 def _settings(lecture: Lecture) -> set[float]:
-    """The numbers written in the code that a reader sees, or that draws a diagram."""
-    shown = [c for c in lecture.cells if c.role in ("code", "starter", "diagram")]
+    """The numbers in code that a reader sees, that draws a diagram or that grades."""
+    roles = ("code", "starter", "diagram", "test")
+    shown = [cell for cell in lecture.cells if cell.role in roles]
     nodes = [node for cell in shown for node in ast.walk(syntax_tree(cell.source))]
     written = [node.value for node in nodes if isinstance(node, ast.Constant)]
     return {0, 1, *(round(v, 12) for v in written if isinstance(v, int | float))}

@@ -15,6 +15,7 @@ from tools.render.notebook.links import Links
 from tools.render.notebook.plain_markdown import PlainMarkdown
 from tools.render.notebook.setup_cells import download_cell, install_cell
 from tools.render.results import Results, with_values
+from tools.source.address import Address
 from tools.source.contents import Book
 from tools.source.inputs import inputs
 from tools.source.lecture import EXERCISE, STUDENTS_ROLES, Cell, Lecture, syntax_tree
@@ -52,37 +53,49 @@ def student_notebook(
     markdown = PlainMarkdown(public, links)
     cells = []
     for previous, cell in zip([None, *public.cells], public.cells, strict=False):
-        shown = _student_cells(cell, markdown, results)  # a solution's links count too
+        shown = student_cells(cell, markdown, results)  # a solution's links count too
         exercise = EXERCISE.match(cell.section)
         if not cell.in_solution and cell.role not in ("check", "mistake"):
             cells += shown
         elif cell.in_solution and exercise and previous and not previous.in_solution:
             link = f"{page}#{make_id(exercise[1])}-solution"
             cells.append(new_markdown_cell(f"{_SOLUTION}({link})."))
-    if links.cited:
-        entries = "\n".join(f"- {entry}" for entry in sorted(links.cited.values()))
-        cells.append(new_markdown_cell(f"**The works cited, in full**\n\n{entries}"))
 
     if not cells or cells[0].cell_type == "code":
         cells.insert(0, new_markdown_cell(""))
     title, _, opening = cells[0].source.partition("\n")
-    badge = f"[![Open in Colab]({_BADGE})]({address.colab(lecture.name)})"
-    pointers = f"{badge} This notebook is also [a page with all its results]({page})."
-    cells[0].source = f"{title}\n\n{pointers}\n{opening}"
+    pointer = f"This notebook is also [a page with all its results]({page})."
+    cells[0].source = f"{title}\n\n{badge(address, lecture.name)} {pointer}\n{opening}"
     # A student who copies a worked solution needs its files as well.
     runnable = [cell for cell in public.code if cell.role in STUDENTS_ROLES]
-    if files := inputs(runnable):
-        cells.insert(1, new_code_cell(download_cell(address, files)))
-    code = "\n".join(cell.source for cell in runnable)
-    cells.insert(1, new_code_cell(install_cell(address, code)))
-    if (setup := book.targets.get("page", "setup")) and setup.published:
-        cells.insert(2, new_markdown_cell(f"{_HELP} {links.to(setup, setup.title)}."))
-    notebook = notebook_of(cells)
+    cells[1:1] = opening_cells(runnable, links)
+    notebook = notebook_of([*cells, *cited(links)])
     notebook.metadata.update(FORMAT)
     return notebook, markdown.problems
 
 
-def _student_cells(
+def badge(address: Address, name: str) -> str:
+    return f"[![Open in Colab]({_BADGE})]({address.colab(name)})"
+
+
+def opening_cells(runnable: list[Cell], links: Links) -> list[NotebookNode]:
+    """They install the package, and download the files that this code reads."""
+    address, code = links.book.address, "\n".join(cell.source for cell in runnable)
+    cells = [new_code_cell(install_cell(address, code))]
+    if (setup := links.book.targets.get("page", "setup")) and setup.published:
+        cells.append(new_markdown_cell(f"{_HELP} {links.to(setup, setup.title)}."))
+    if files := inputs(runnable):
+        cells.append(new_code_cell(download_cell(address, files)))
+    return cells
+
+
+def cited(links: Links) -> list[NotebookNode]:
+    entries = "\n".join(f"- {entry}" for entry in sorted(links.cited.values()))
+    listing = f"**The works cited, in full**\n\n{entries}"
+    return [new_markdown_cell(listing)] if entries else []
+
+
+def student_cells(
     cell: Cell, markdown: PlainMarkdown, results: Results
 ) -> list[NotebookNode]:
     if cell.role == "prose":

@@ -1,0 +1,1 @@
+"""From a folder of students' notebooks to their marks."""

@@ -1,0 +1,80 @@
+"""Cut a notebook's cells into statements, so that a fault costs only its own."""
+
+import ast
+import re
+import warnings
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from IPython.core.inputtransformer2 import TransformerManager
+
+from tools.source.assignment import Assignment
+from tools.source.lecture import bound_names
+
+_WRAPPER = re.compile(r"\A\s*%%(time|capture)\b.*")  # its cell is plain code
+_STARTS_BLOCK = re.compile(r"(?!(else|elif|except|finally)\b)[\w@]")
+_DEFINITIONS = (ast.FunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)
+_MOST_SYNTAX_ERRORS = 20  # in one cell
+warnings.filterwarnings("ignore", "invalid escape sequence")  # in students' code
+
+
+@dataclass(frozen=True, eq=False)
+class Statement:
+    cell: int
+    code: str
+    sets: frozenset[str] = frozenset()
+    only_defines: bool = False
+
+
+def statements(cells: Iterable[str]) -> list[Statement]:
+    found = []
+    for number, source in enumerate(cells):
+        try:
+            python = TransformerManager().transform_cell(_WRAPPER.sub("", source))
+            found += _cut(number, python)
+        except (SyntaxError, ValueError, RuntimeError, MemoryError):
+            found.append(Statement(number, source))  # its run tells what is wrong
+    return found
+
+
+def _cut(cell: int, python: str) -> list[Statement]:
+    """A block that is no valid Python becomes a statement of its own."""
+    lines = python.split("\n")
+    broken: list[Statement] = []
+    while True:
+        try:
+            tree = ast.parse("\n".join(lines))
+            break
+        except SyntaxError as error:
+            if len(broken) == _MOST_SYNTAX_ERRORS:
+                raise
+            row = (error.lineno or 1) - 1
+            if header := re.search(r"expected an indented block .* (\d+)$", error.msg):
+                row = int(header[1]) - 1  # and not the innocent line below it
+            starts = [i for i, line in enumerate(lines) if _STARTS_BLOCK.match(line)]
+            start = max((i for i in starts if i <= row), default=0)
+            end = min((i for i in starts if i > row), default=len(lines))
+            broken.append(Statement(cell, "\n".join(lines[start:end])))
+            del lines[start:end]
+    parts = ((ast.unparse(node), isinstance(node, _DEFINITIONS)) for node in tree.body)
+    return broken + [
+        Statement(cell, code, frozenset(bound_names(code)), only_defines)
+        for code, only_defines in parts
+    ]
+
+
+def worth_running(assignment: Assignment, cells: Iterable[str]) -> list[Statement]:
+    """Without the install, the examples, and stubs that could overwrite an answer."""
+    asked = {name for task in assignment.tasks for name in task.asks_for}
+    starters, examples = (
+        statements(cell.source for cell in assignment.page.cells if cell.role == role)
+        for role in ("starter", "feedback")
+    )
+    stubs = {stub.code for stub in starters if stub.sets & asked}
+    idle = stubs | {example.code for example in examples if not example.sets}
+    return [
+        statement
+        for statement in statements(cells)
+        if statement.code not in idle
+        and not statement.code.startswith("install_course(")
+    ]

@@ -1,0 +1,68 @@
+"""Runs inside the sandbox: a submission's statements, and then Otter's test files.
+
+It gets one request on each line, and answers on one. Nothing else of the book's tools
+is in there, and the grader trusts nothing that it says beyond a mark.
+"""
+
+import json
+import os
+import re
+import shutil
+import signal
+import sys
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from IPython.core.interactiveshell import InteractiveShell
+from otter.execute import Checker
+from otter.nbmeta_config import NBMetadataConfig
+
+LONGEST_MESSAGE = 300
+
+
+def _shell() -> InteractiveShell:
+    """Magics work, but a shell command, such as an install, is passed over."""
+    shell = InteractiveShell.instance()
+    vars(shell).update(system=lambda *_: None, enable_gui=lambda *_: None)
+    return shell
+
+
+def _test(text: str, variables: dict[str, Any]) -> dict[str, object]:
+    file = Path("otter_test.py")
+    file.write_text(text, "utf-8")
+    checked = Checker.check(str(file), NBMetadataConfig(), global_env=variables)
+    (result,) = checked.test_case_results
+    error = re.search(r"(?m)^(\w+): ", result.message)
+    return {"passed": result.passed, "error": error[1] if error else ""}
+
+
+def _reply(request: dict[str, Any], variables: dict[str, Any]) -> dict[str, object]:
+    try:
+        if "test" in request:
+            return _test(request["test"], variables)
+        exec(request["code"], variables)
+        return {}
+    except BaseException as error:  # exit() too
+        missing = error.name if isinstance(error, NameError) else None
+        message = str(error)[:LONGEST_MESSAGE]
+        return {"error": type(error).__name__, "message": message, "missing": missing}
+
+
+def main() -> None:
+    requests, replies = open(os.dup(0)), open(os.dup(1), "w")  # noqa: SIM115
+    shutil.copytree(sys.argv[1], ".", dirs_exist_ok=True)
+    with suppress(OSError):  # if memory runs out, Linux shall end this process first
+        Path("/proc/self/oom_score_adj").write_text("1000")
+    variables = _shell().user_ns
+    for stream in (0, 1, 2):
+        os.dup2(os.open(os.devnull, os.O_RDWR), stream)
+    print("ready", file=replies, flush=True)
+    for request in map(json.loads, requests):
+        if sys.platform != "win32":  # a container outlives a grader that was killed
+            signal.alarm(int(request["seconds"]) + 60)
+        print(json.dumps(_reply(request, variables)), file=replies, flush=True)
+
+
+if __name__ == "__main__":
+    main()
