@@ -36,6 +36,10 @@ parts:
       - file: lectures/own_table
       - file: lectures/own_images
       - file: lectures/own_masks
+  - caption: For marks
+    chapters:
+      - file: lectures/homework
+      - file: lectures/project
   - caption: Reference
     chapters:
       - file: lectures/setup

@@ -10,10 +10,12 @@ from urllib.request import urlopen
 
 from bs4 import BeautifulSoup
 
-from tools.files import LECTURES
+from tools.files import ROOT
 from tools.source.address import Address
 
-_BADGE = re.compile(r"https://colab\.research\.google\.com/github/.*/([^/]+)\.ipynb")
+_BADGE = re.compile(
+    r"https://colab\.research\.google\.com/github/.*/(\w+/([^/]+))\.ipynb"
+)
 
 
 def download(url: str) -> bytes:
@@ -44,9 +46,9 @@ def broken_links(address: Address, fetch: Callable[[str], bytes]) -> Iterator[st
             continue
         seen.add(link)
         if badge := _BADGE.fullmatch(link):
-            if link == address.colab(badge[1]):
-                link = address.raw(f"lectures/{unquote(badge[1])}.ipynb")
-            elif origin.endswith(f"/{badge[1]}.html"):
+            if link == address.colab(f"../{badge[1]}"):
+                link = address.raw(f"{unquote(badge[1])}.ipynb")
+            elif origin.endswith(f"/{badge[2]}.html"):
                 yield f"{origin}: its badge leads to another repository, {link}"
         if not link.startswith((f"{address.site}/", address.raw(""))):
             continue
@@ -62,7 +64,7 @@ def broken_links(address: Address, fetch: Callable[[str], bytes]) -> Iterator[st
 
 
 def _notebook_links(url: str, body: bytes) -> list[str]:
-    own = LECTURES / unquote(url.rpartition("/")[2])
+    own = ROOT.joinpath(*unquote(url).split("/")[-2:])
     notebook = json.loads(body)
     if not own.exists() or notebook != json.loads(own.read_bytes()):
         raise ValueError("it is not this commit's notebook")

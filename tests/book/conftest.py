@@ -11,7 +11,8 @@ from tools.files import ROOT
 TOC = "format: jb-book\nroot: lectures/index\nchapters:\n  - file: lectures/week04\n"
 COPIED = (
     "book.py _config.yml pyproject.toml lectures/references.bib tests/conftest.py "
-    "tests/reference/conftest.py tests/book/test_lectures.py"
+    "tests/reference/conftest.py tests/book/test_lectures.py "
+    "requirements.txt requirements-grader.txt"
 )
 
 

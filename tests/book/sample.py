@@ -43,3 +43,54 @@ double = 2 * SIDES
 ```{solution-end}
 ```
 """
+_TASK = """
+## Task {number}: The {name}
+
+Write `{name}(side)`.
+
+```{{code-cell}} ipython3
+:tags: [starter]
+def {name}(side):
+    raise NotImplementedError
+```
+
+```{{solution-start}}
+```
+
+```{{code-cell}} ipython3
+def {name}(side):
+    return side**{power}
+```
+
+```{{solution-end}}
+```
+
+```{{code-cell}} ipython3
+:tags: [test]
+:points: 3
+:hint: Mind the power.
+assert {name}(7.25) == 7.25**{power}
+```
+
+```{{code-cell}} ipython3
+:tags: [alternative]
+def {name}(side, power=POWERS["{name}"]):
+    return pow(side, power)
+```
+
+```{{code-cell}} ipython3
+:tags: [mistake]
+def {name}(side):
+    return {power} * side
+```
+"""
+ASSIGNMENT = (
+    "---\nfile_format: mystnb\nseconds: 5\ngigabytes: 1\n---\n\n# A Cube\n"
+    + CELL('POWERS = {"area": 2, "volume": 3}')
+    + _TASK.format(number=1, name="area", power=2)
+    + _TASK.format(number=2, name="volume", power=3).replace(
+        "def volume(side):\n    return side**3",
+        'exponent = POWERS["volume"]\n\n\ndef volume(side):\n    return side**exponent',
+    )
+    + "\n## Written question: Why?\n\n**Rubric**\n\n- It names the exponent.\n"
+)

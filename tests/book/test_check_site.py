@@ -30,8 +30,9 @@ FILES = {
     ],
 )
 def test_each_kind_of_fault_is_reported(tmp_path, monkeypatch, change, message):
-    (tmp_path / "hot.ipynb").write_text(FILES[NOTEBOOK])
-    monkeypatch.setattr(check_site, "LECTURES", tmp_path)
+    (tmp_path / "lectures").mkdir()
+    (tmp_path / "lectures/hot.ipynb").write_text(FILES[NOTEBOOK])
+    monkeypatch.setattr(check_site, "ROOT", tmp_path)
 
     def fetch(url):
         if (text := (FILES | change)[url]) is None:

@@ -61,5 +61,7 @@ def environment(tmp_path_factory):
 def source(tmp_path_factory):
     """The working tree, uncommitted edits included, without what git ignores."""
     copy = tmp_path_factory.mktemp("source") / "course"
-    ignored = shutil.ignore_patterns(".*", "_build", "build", "venv", "*.egg-info")
+    private = ("submissions", "marks", "private")
+    made = (".*", "_build", "build", "venv", "*.egg-info")
+    ignored = shutil.ignore_patterns(*made, *private)
     return shutil.copytree(ROOT, copy, ignore=ignored)

@@ -9,6 +9,7 @@ from contextlib import chdir, redirect_stdout
 from functools import partial
 from importlib import import_module
 from itertools import count
+from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 from timeit import timeit
@@ -20,9 +21,11 @@ import pandas as pd
 from tools.commands.programs import build_quietly
 from tools.commands.serve import Rebuilder
 from tools.files import BUILD, LECTURES, write_whole
+from tools.grade import sandbox
+from tools.grade.classes import Grader, cores
 from tools.problems import BookError
 from tools.run import cache
-from tools.run.kernel import ONE_THREAD, kernel_environment, run_kernel
+from tools.run.kernel import ONE_THREAD, kernel_environment, run_kernel, working_folder
 from tools.source.contents import Book
 from tools.source.lecture import load
 
@@ -110,6 +113,19 @@ def _save_under_serve(rebuild: Rebuilder) -> None:
         raise BookError("The build failed, so it was not measured.")
 
 
+def _grade_class(together: bool) -> None:
+    """Eighty right notebooks, on all cores or one after another."""
+    assignment = Book.read().assignments[0]
+    with working_folder(assignment.page) as data:
+        box = sandbox.choose(Path(data), assignment.limits["gigabytes"])
+        with TemporaryDirectory() as store:
+            notebooks = dict.fromkeys(range(80), assignment.solved)
+            grader = Grader(assignment, box, Path(store))
+            for _, result in grader.mark_all(notebooks, cores() if together else 1):
+                if sum(map(result.points, assignment.tasks)) != assignment.code_points:
+                    raise BookError("The solution lost points, so it was not measured.")
+
+
 def bench(rounds: int, only: list[str]) -> None:
     os.environ.update(kernel_environment())
     page = week7_up_to_its_loop()
@@ -122,6 +138,7 @@ def bench(rounds: int, only: list[str]) -> None:
         "rows": (partial(_table_recipe, 10_000, 1), partial(_table_recipe, 1000, 12)),
         "cold_build": (_cold_build, _pages_in_turn),
         "prose_edit": (partial(_save_under_serve, rebuild), build_quietly),
+        "grade": (partial(_grade_class, True), partial(_grade_class, False)),
     }
     medians = {}
     for key in only:

@@ -47,7 +47,7 @@ class Run:
     def _start(self) -> None:
         limits, began = self.assignment.limits, time.monotonic()
         patience = PATIENCE * limits["seconds"]
-        while time.monotonic() < began + 2 * patience or not self.fatal:
+        while time.monotonic() < began + 2 * patience:
             before = time.monotonic()
             self.session = Session(self.sandbox(), **limits)
             began += time.monotonic() - before  # which is not the student's time

@@ -9,8 +9,6 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from uuid import uuid4
 
-import nbformat
-
 from tools.files import ROOT
 from tools.grade import otter
 from tools.problems import BookError
@@ -37,7 +35,7 @@ _CONTAINER = (
     f"--security-opt no-new-privileges --pids-limit {4 * MOST_PROCESSES} --cpus 1 "
     f"--tmpfs /tmp:size={_SCRATCH_BYTES} --workdir /tmp"
 )
-_IMAGE = "ai4mat"
+_IMAGE = "ai4mat-otter"
 _IMAGES_PYTHON = "/root/miniforge3/envs/otter-env/bin/python"
 _REFUSAL = """\
 Nothing was graded. A submission is a stranger's code, so it needs a sandbox.
@@ -99,16 +97,16 @@ class Container:
 
 
 def _build_image(data: Path) -> str:
-    """Otter builds it to grade an empty notebook. It holds no test."""
-    print("Preparing Otter's Docker image. The first time takes long.", flush=True)
+    """From Otter's Dockerfile and Otter's zip, but with no test in it."""
+    print("Building Otter's Docker image. The first time takes long.", flush=True)
     with TemporaryDirectory() as scratch:
-        folder = Path(scratch)
-        no_test = 'OK_FORMAT = False\nname = "none"\n'
-        otter.write_zip({"none": no_test}, data, folder / "autograder.zip")
-        nbformat.write(nbformat.v4.new_notebook(), folder / "empty.ipynb")
-        options = ["--name", _IMAGE, "--no-network"]
-        otter.run("grade", *options, "empty.ipynb", folder=folder)
-    return f"otter-grade:{_IMAGE}"
+        archive, folder = Path(scratch, "otter.zip"), Path(scratch, "image")
+        otter.write_zip({"none": ""}, data, archive)
+        shutil.unpack_archive(archive, folder)
+        shutil.copy(otter.installed() / "otter/grade/Dockerfile", folder)
+        if subprocess.call(["docker", "build", "--tag", _IMAGE, folder]):
+            raise BookError("Docker could not build the image, as shown above.")
+    return _IMAGE
 
 
 def _obstacle(program: str, command: list[str]) -> str:

@@ -3,14 +3,16 @@
 import ast
 import re
 import warnings
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from typing import TypeVar
 
 from IPython.core.inputtransformer2 import TransformerManager
 
 from tools.source.assignment import Assignment
 from tools.source.lecture import bound_names
 
+Read = TypeVar("Read")
 _WRAPPER = re.compile(r"\A\s*%%(time|capture)\b.*")  # its cell is plain code
 _STARTS_BLOCK = re.compile(r"(?!(else|elif|except|finally)\b)[\w@]")
 _DEFINITIONS = (ast.FunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)
@@ -30,21 +32,30 @@ def statements(cells: Iterable[str]) -> list[Statement]:
     found = []
     for number, source in enumerate(cells):
         try:
-            python = TransformerManager().transform_cell(_WRAPPER.sub("", source))
-            found += _cut(number, python)
+            found += _cut(number, _WRAPPER.sub("", source))
         except (SyntaxError, ValueError, RuntimeError, MemoryError):
             found.append(Statement(number, source))  # its run tells what is wrong
     return found
 
 
-def _cut(cell: int, python: str) -> list[Statement]:
+def _cut(cell: int, source: str) -> list[Statement]:
     """A block that is no valid Python becomes a statement of its own."""
-    lines = python.split("\n")
-    broken: list[Statement] = []
+    python, unindented = _salvage(TransformerManager().transform_cell, source)
+    tree, invalid = _salvage(ast.parse, python)
+    parts = ((ast.unparse(node), isinstance(node, _DEFINITIONS)) for node in tree.body)
+    return [Statement(cell, block) for block in unindented + invalid] + [
+        Statement(cell, code, frozenset(bound_names(code)), only_defines)
+        for code, only_defines in parts
+    ]
+
+
+def _salvage(read: Callable[[str], Read], source: str) -> tuple[Read, list[str]]:
+    """What `read` makes of the source, and the blocks that it had to go without."""
+    lines = source.lstrip("\n").split("\n")
+    broken: list[str] = []
     while True:
         try:
-            tree = ast.parse("\n".join(lines))
-            break
+            return read("\n".join(lines)), broken
         except SyntaxError as error:
             if len(broken) == _MOST_SYNTAX_ERRORS:
                 raise
@@ -54,13 +65,8 @@ def _cut(cell: int, python: str) -> list[Statement]:
             starts = [i for i, line in enumerate(lines) if _STARTS_BLOCK.match(line)]
             start = max((i for i in starts if i <= row), default=0)
             end = min((i for i in starts if i > row), default=len(lines))
-            broken.append(Statement(cell, "\n".join(lines[start:end])))
+            broken.append("\n".join(lines[start:end]))
             del lines[start:end]
-    parts = ((ast.unparse(node), isinstance(node, _DEFINITIONS)) for node in tree.body)
-    return broken + [
-        Statement(cell, code, frozenset(bound_names(code)), only_defines)
-        for code, only_defines in parts
-    ]
 
 
 def worth_running(assignment: Assignment, cells: Iterable[str]) -> list[Statement]:

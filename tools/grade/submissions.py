@@ -10,7 +10,7 @@ from io import BytesIO
 from pathlib import Path, PurePosixPath
 from typing import IO
 from unicodedata import normalize
-from zipfile import BadZipFile, ZipFile, is_zipfile
+from zipfile import BadZipFile, ZipFile
 
 from tools.problems import BookError
 
@@ -46,11 +46,14 @@ def read_submissions(place: Path) -> list[Submission]:
         return _read_all(_in_folder(place))
     if place.suffix == ".ipynb" and place.is_file():
         return _read_all({PurePosixPath(place.name): partial(_open, place)})
-    if not is_zipfile(place):
-        cause = "is neither a folder nor a zip" if place.exists() else "does not exist"
-        raise BookError(f"{place} {cause}. Give the download from Moodle or Canvas.")
-    with _open_zip(place) as archive:
-        return _read_all(_in_zip(archive))
+    try:
+        with _open_zip(place) as archive:
+            return _read_all(_in_zip(archive))
+    except FileNotFoundError:
+        cause = "does not exist"
+    except BadZipFile:
+        cause = "is neither a folder nor a whole zip"
+    raise BookError(f"{place} {cause}. Give the download from Moodle or Canvas.")
 
 
 def _open(file: Path) -> IO[bytes]:

@@ -119,6 +119,19 @@ def prerequisites(page: Lecture) -> str:
     return words[:1].upper() + words[1:]
 
 
+class Assignments(SphinxDirective):
+    """A row for each page of homework/ that is not private, with its notebook."""
+
+    def run(self) -> list[nodes.Node]:
+        self.env.note_reread()
+        rows = [("Notebook, in Colab", "Its question", "Points")]
+        for assignment in (a for a in current.book.assignments if not a.is_private):
+            page, points = assignment.page, assignment.code_points
+            link = f"[{page.title}]({current.book.address.colab(page.name)})"
+            rows.append((link, page.question, str(points + len(assignment.rubric))))
+        return self.parse_text_to_nodes(_table(rows, "46 42 12")) if rows[1:] else []
+
+
 def _table(rows: Sequence[tuple[str, ...]], widths: str) -> str:
     items = "".join("* - " + "\n  - ".join(row) + "\n" for row in rows)
     options = f":header-rows: 1\n:widths: {widths}\n:width: 100%"
@@ -147,4 +160,5 @@ DIRECTIVES = {
     "lecture-figure": LectureFigure,
     "reading-order": ReadingOrder,
     "semester": Semester,
+    "assignments": Assignments,
 }
