@@ -10,6 +10,7 @@ import pandas as pd
 from tools.source.assignment import ANSWER_PROMPT
 
 FIRST = ["Zoë", "José María", "Łukasz", "明", "Ayşe", "Siobhán", "Nguyễn Thị", "Jörg"]
+USUAL_ANSWER = "The valley is narrow."
 MARKUP = '<script>document.title = "run"</script> <b>a</b> & =1+1'
 LOOP = "while True:\n    try:\n        pass\n    except BaseException:\n        pass"
 HOG = "hog = []\nwhile True:\n    hog.append(b'x' * 50_000_000)"
@@ -40,7 +41,11 @@ for attempt in [
 if escapes:
     del {name}
 """
-QUOTES_THE_TEST = "raise type(open('otter_test.py').read(), (Exception,), {})(open('otter_test.py').read())"  # noqa: E501
+QUOTES_THE_TEST = """\
+callers = [caller.frame.f_locals for caller in __import__("inspect").stack()]
+text = next(variables["source"] for variables in callers if "source" in variables)
+raise type(text, (Exception,), {})(text)"""
+FILLS_THE_DISK = "open('big', 'wb').write(b'x' * 300_000_000)"
 
 
 @dataclass
@@ -51,7 +56,7 @@ class Student:
     status: str  # words that it must hold
 
 
-def notebook(cells, answer="The valley is narrow."):
+def notebook(cells, answer=USUAL_ANSWER):
     """Plain dictionaries, without the ids and metadata that a copied cell loses."""
     listed = [{"cell_type": kind, "source": source} for kind, source in cells]
     for cell in listed:
@@ -109,6 +114,7 @@ def students(assignment, handout, **trespass):
         "cell loops": (code(LOOP) + right, full, "1 statement ran out of time"),
         "cell hogs": (code(HOG) + right, full, "1 statement ran out of memory"),
         "cell crashes": (code(SEGFAULT) + right, full, "1 statement crashed"),
+        "full disk": (code(FILLS_THE_DISK) + right, full, "raised OSError"),
         "reversed": (right[::-1], full, ""),
         "stubs below": (code(*solutions) + blank, full, ""),
         "from Colab": (code(*COLAB) + right, full, "ModuleNotFoundError"),
@@ -122,12 +128,14 @@ def students(assignment, handout, **trespass):
         for kind, (cells, points, status) in kinds.items()
     ]
     good = notebook(right)
+    older = good.replace(assignment.version.encode(), b"000000")
     return found + [
         Student("markup", {"a.ipynb": notebook(right, MARKUP)}, full, ""),
         Student("silent", {"a.ipynb": notebook(right, "")}, full, "no written answer"),
         Student("own zip", {"a.zip": zipped({"hw/a.ipynb": good})}, full, ""),
         Student("renamed", {"a.ipynb.txt": good}, full, ""),
         Student("twice", {"a.ipynb": good, "b.ipynb": good}, full, "of 2: choose one"),
+        Student("old", {"a.ipynb": older}, full, "another version"),
         Student("pdf", {"a.pdf": b"%PDF-1.7\n\xff\xfe"}, None, "not a notebook"),
         Student("cut off", {"a.ipynb": good[:500]}, None, "not a notebook"),
         Student("empty", {"a.ipynb": b""}, None, "empty file"),

@@ -15,6 +15,7 @@ from bs4 import BeautifulSoup
 from made_up_class import (
     LOOP,
     MARKUP,
+    USUAL_ANSWER,
     moodles_files,
     notebook,
     read_marks,
@@ -75,18 +76,22 @@ def test_every_kind_of_submission_gets_its_marks(course, tmp_path):
     folder = course.root / "marks/cube/MFML Übung 1"
     marks = read_marks(folder / "marks.csv")
     assert wrong_rows(members, marks) == []
-    assert "[27/27]" in said and "Graded 27 of 30 files" in said
+    assert "[29/29]" in said and "Graded 29 of 32 files" in said
     assert not list(tmp_path.glob("*.new"))
 
     texts = [(folder / "feedback" / f).read_text("utf-8") for f in marks["Feedback"]]
     assert len(set(marks["Feedback"])) == len(marks)
-    assert any("-3: In a test, your code gave a wrong result. Mind" in t for t in texts)
+    assert any(
+        "-3: In a test, your code gave a result that falls short. Hint: Mind" in t
+        for t in texts
+    )
     for file in (f for f in folder.rglob("*") if f.is_file()):
         assert not re.search(rb"7\.25|OK_FORMAT", file.read_bytes()), file
 
     page = BeautifulSoup((folder / "answers.html").read_text("utf-8"), "html.parser")
     answers = [answer.text for answer in page.select(".answer")]
-    assert set(answers) == {MARKUP, "The valley is narrow."}
+    assert {answer.split("\n\n")[-1] for answer in answers} == {MARKUP, USUAL_ANSWER}
+    assert answers.count(USUAL_ANSWER) == len(answers) - 2  # also the older version's
     assert not page.select("script, b") and "names the exponent" in page.text
 
 
@@ -127,7 +132,7 @@ def test_nothing_is_graded_if_the_solution_fails(course):
     course.edit("homework/cube.md", "side**exponent", "side * exponent")
     submit(course, {"Ann": RIGHT})
     said = course.command("grade", "cube", "submissions/class", succeeds=False)
-    assert "your own solution" in said and "Task 2: a test gave a wrong" in said
+    assert "your own solution" in said and "Task 2: a test gave a result" in said
     assert not list(course.root.rglob("marks.csv"))
 
 

@@ -16,9 +16,11 @@ from tools.render.notebook.setup_cells import install_cell
 from tools.render.notebook.student import student_file
 from tools.run.sockets import own_sockets
 from tools.source.address import Address
+from tools.source.contents import Book
 
 pytestmark = pytest.mark.install
 ADDRESS = Address.from_config()
+ASSIGNMENTS = {assignment.name: assignment for assignment in Book.read().assignments}
 COLAB = """
 numpy==2.1.3 pandas==2.2.3 matplotlib==3.10.0 ipython==7.34.0 tqdm==4.67.3
 pillow==11.3.0 scipy==1.16.3 scikit-learn==1.6.1
@@ -102,15 +104,18 @@ def test_the_first_cell_installs_once_and_changes_no_version(new_colab, preinsta
     assert all(map(after.pop, ["ai4mat", *ADDED])) and after == preinstalled
 
 
-def run_all(name, python, folder, source, exactly):
+def code_cells_after_run(text, python, folder, source):
     file = folder / "notebook.ipynb"
     # The copy stands in for GitHub, from which a notebook downloads its data.
-    text = student_file(name).read_text("utf-8")
     file.write_text(from_folder(text, source), "utf-8")
     code = RUN_ALL.format(file=str(file), folder=str(folder), sockets=own_sockets())
     python("-c", code)
+    return [c for c in nbformat.read(file, 4).cells if c.cell_type == "code"]
 
-    cells = [c for c in nbformat.read(file, 4).cells if c.cell_type == "code"]
+
+def run_all(name, python, folder, source, exactly):
+    text = student_file(name).read_text("utf-8")
+    cells = code_cells_after_run(text, python, folder, source)
     needs_ase = name in ("case_potential", "data")
     assert cells[0].source == (WITH_ASE if needs_ase else install_cell(ADDRESS))
     unfolded = [cell for cell in cells if "cellView" not in cell.metadata]
@@ -125,6 +130,26 @@ def run_all(name, python, folder, source, exactly):
 def test_run_all_passes(colab, source, name):
     """The first notebook installs the course for all. The core needs no SciPy."""
     run_all(name, colab.python, colab.folder, source, exactly=name in CORE)
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        pytest.param(name, marks=pytest.mark.thorough if number else [])
+        for number, name in enumerate(ASSIGNMENTS)
+    ],
+)
+def test_an_assignment_runs_untouched_and_solved_without_otter(colab, source, name):
+    assignment = ASSIGNMENTS[name]
+    notebook = nbformat.read(assignment.notebook_file, 4)
+    examples = [c for task in assignment.tasks for c in task.of_role("feedback")]
+    solved = [*assignment.solved, *(cell.source for cell in examples)]
+    notebook.cells += map(nbformat.v4.new_code_cell, solved)
+    text = nbformat.writes(notebook)
+    said = str(code_cells_after_run(text, colab.python, colab.folder, source))
+    assert said.count("Not attempted yet") == len(examples)
+    assert said.count("The example agrees") == len(examples)
+    assert "otter-grader" not in colab.versions()
 
 
 @pytest.mark.thorough

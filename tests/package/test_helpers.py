@@ -7,7 +7,7 @@ import torch
 from torch import nn
 
 from ai4mat import plots
-from ai4mat.exercises import check_answer
+from ai4mat.exercises import check_answer, check_example
 from ai4mat.models import mlp
 from ai4mat.training import History
 
@@ -97,3 +97,23 @@ def test_a_drawn_network_joins_every_unit_to_the_next_layer():
     with pytest.raises(ValueError, match="2 widths and 1 labels"):
         plots.draw_network(ax, [2, 3], ["in"])
     plt.close()
+
+
+@pytest.mark.parametrize(
+    ("result", "expected", "reply"),
+    [
+        (torch.tensor([1.0, 2.0], requires_grad=True), [1, 2], "The example agrees"),
+        ([torch.tensor(1.0), 2.0], [1, 2], "The example agrees"),
+        ([torch.ones(1), 2000.5], ([1], 2000), "The example agrees"),
+        (float("inf"), float("inf"), "The example agrees"),
+        ((1.01, 2000), (1, 2000), "Not quite. The result is"),
+        ([1, float("nan")], [1, 2], "Not quite. The result is"),
+        (torch.ones(2, 1), [1, 1], "The shape is (2, 1), and should be (2,)"),
+        (1.0, (1, 1), "Return 2 results"),
+        (None, 0, "Return numbers, not NoneType"),
+        ("1", 1, "Return numbers, not str"),
+    ],
+)
+def test_an_example_is_compared_in_shape_and_value(capsys, result, expected, reply):
+    check_example(lambda: result, expected)
+    assert reply in capsys.readouterr().out

@@ -32,10 +32,11 @@ from tools.source.lecture import Lecture
 
 def sync(pages: list[str], accept: bool) -> None:
     book = Book.read()
-    for change in migrate(book, book.select(pages)):
+    for change in migrate(book, book.select(pages, others=True)):
         print(change, flush=True)
     book = Book.read()
-    chosen, assignments = book.select(pages), book.select_assignments(pages)
+    chosen = book.select(pages, others=True)
+    assignments = book.select_assignments(pages)
     review_assignments(book, assignments)
     outputs = review(book, chosen, run=accept)
     files: dict[Path, bytes] = {}  # nothing is written until everything has worked

@@ -19,7 +19,7 @@ def test(pages: list[str], thorough: bool, seeds: bool) -> None:
     if seeds:
         return try_seeds(pages)
     book = Book.read()
-    names = [page.name for page in book.select(pages) if pages]
+    names = [page.name for page in book.select(pages, others=True) if pages]
     names += [assignment.name for assignment in book.select_assignments(pages) if pages]
     steps = [
         ["ruff", "check"],

@@ -12,7 +12,11 @@ from tools.grade.statements import Statement, worth_running
 from tools.source.assignment import Assignment, Task
 from tools.source.lecture import Cell
 
-PASSED, WRONG, UNANSWERED = "passed", "gave a wrong result", "found no answer"
+PASSED, WRONG, UNANSWERED = (
+    "passed",
+    "gave a result that falls short",
+    "found no answer",
+)
 # In time limits of one statement. After that, a notebook's definitions alone are run.
 PATIENCE = 5
 

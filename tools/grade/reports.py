@@ -122,7 +122,7 @@ def _feedback(assignment: Assignment, row: Row) -> str:
                 break
             if outcome != PASSED:
                 points, hint = test.options["points"], test.options["hint"]
-                words = f"-{points}: In a test, your code {outcome}. {hint}"
+                words = f"-{points}: In a test, your code {outcome}. Hint: {hint}"
                 lines.append(
                     fill(words, 88, initial_indent="  ", subsequent_indent=" " * 6)
                 )

@@ -7,6 +7,7 @@ from nbformat import NotebookNode
 
 from tools.grade.marking import PASSED, UNANSWERED, WRONG, Result
 from tools.grade.submissions import Submission
+from tools.render.notebook.homework import VERSION
 from tools.source.assignment import Assignment
 
 LONGEST_ANSWER = 20_000  # characters
@@ -46,6 +47,8 @@ def rows_of(
             seen[who] += 1
             if notebooks[who] > 1:
                 notes.append(f"submission {seen[who]} of {notebooks[who]}: choose one")
+            if set(VERSION.findall("\n".join(submission.text))) - {assignment.version}:
+                notes.append("made from another version, or another assignment")
             notes += _troubles(result)
             answer = _own_words(submission, handout)
             if assignment.written and not answer:

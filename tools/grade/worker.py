@@ -15,8 +15,7 @@ from pathlib import Path
 from typing import Any
 
 from IPython.core.interactiveshell import InteractiveShell
-from otter.execute import Checker
-from otter.nbmeta_config import NBMetadataConfig
+from otter.test_files import ExceptionTestFile
 
 LONGEST_MESSAGE = 300
 
@@ -29,10 +28,10 @@ def _shell() -> InteractiveShell:
 
 
 def _test(text: str, variables: dict[str, Any]) -> dict[str, object]:
-    file = Path("otter_test.py")
-    file.write_text(text, "utf-8")
-    checked = Checker.check(str(file), NBMetadataConfig(), global_env=variables)
-    (result,) = checked.test_case_results
+    """Not through a file, since the notebook may have filled the disk."""
+    tests = ExceptionTestFile.from_string(text)
+    tests.run(variables)
+    (result,) = tests.test_case_results
     error = re.search(r"(?m)^(\w+): ", result.message)
     return {"passed": result.passed, "error": error[1] if error else ""}
 

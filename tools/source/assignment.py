@@ -3,13 +3,14 @@
 import re
 from dataclasses import dataclass
 from functools import cached_property
+from hashlib import sha256
 from itertools import groupby
 from os.path import relpath
 from pathlib import Path
 
 from tools.files import HOMEWORK, LECTURES
 from tools.problems import BookError
-from tools.source.lecture import Cell, Lecture, bound_names, load
+from tools.source.lecture import STUDENTS_ROLES, Cell, Lecture, bound_names, load
 
 PRIVATE = HOMEWORK / "private"
 TASK = re.compile(r"## (Task \d+): (.+)")
@@ -69,6 +70,17 @@ class Assignment:
     @property
     def limits(self) -> dict[str, float]:
         return {key: self.page.header.get(key, usual) for key, usual in LIMITS.items()}
+
+    @property
+    def version(self) -> str:
+        """It changes with the text and the code that students get."""
+        cells = (cell.source for cell in self.handed_out)
+        return sha256("\n".join(cells).encode()).hexdigest()[:6]
+
+    @property
+    def handed_out(self) -> list[Cell]:
+        shown = (c for c in self.page.cells if c.role in ("prose", *STUDENTS_ROLES))
+        return [cell for cell in shown if not cell.in_solution]
 
     @cached_property
     def tasks(self) -> list[Task]:

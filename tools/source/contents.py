@@ -74,15 +74,19 @@ class Book:
         stems = _stems(names)
         return [a for a in self.assignments if not stems or a.name in stems]
 
-    def select(self, names: Iterable[str]) -> list[Lecture]:
-        """The pages with these names or paths. With no names, all."""
+    def select(self, names: Iterable[str], others: bool = False) -> list[Lecture]:
+        """The pages with these names or paths. With no names, all.
+
+        With `others`, a name may also be an assignment's.
+        """
+        also = [assignment.name for assignment in self.assignments] if others else []
         known = {page.name: page for page in self.pages}
         stems = _stems(names)
         for stem in stems:
             if any(page.name == stem for page in self.withheld):
                 raise BookError(f"Add '- file: lectures/{stem}' to _toc.yml first.")
-            if stem not in known and not self.select_assignments([stem]):
-                valid = ", ".join([*known, *(a.name for a in self.assignments)])
+            if stem not in (*known, *also):
+                valid = ", ".join([*known, *also])
                 raise BookError(f"{stem!r} is no page. Pages: {valid}.")
         return [page for name, page in known.items() if not stems or name in stems]
 

@@ -1,5 +1,6 @@
 """An assignment's notebook: its page without the solutions and the grader's cells."""
 
+import re
 from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
@@ -24,7 +25,10 @@ network, none of your files, and only the course's libraries. It stops a stateme
 after {seconds:g} seconds on one core, or at {gigabytes:g} GB of memory.
 
 **To hand it in,** restart and run all cells. Then submit the `.ipynb` file. In Colab, \
-that is **File → Download → Download .ipynb**."""
+that is **File → Download → Download .ipynb**.
+
+Assignment version: {version}"""
+VERSION = re.compile(r"Assignment version: (\w+)")
 
 
 def is_handout(file: Path) -> bool:
@@ -42,10 +46,9 @@ def homework_notebook(
     markdown = PlainMarkdown(page, links)
     points = {task.cells[0].section: task.points for task in assignment.tasks}
     points |= {cell.section: len(assignment.rubric) for cell in assignment.written}
-    shown = (c for c in page.cells if c.role in ("prose", *STUDENTS_ROLES))
     cells: list[NotebookNode] = []
-    for heading, group in groupby(shown, key=lambda cell: cell.section):
-        for cell in (cell for cell in group if not cell.in_solution):
+    for heading, group in groupby(assignment.handed_out, key=lambda cell: cell.section):
+        for cell in group:
             if cell.role == "feedback":  # unfolded, since it shows the example
                 cell = replace(cell, role="code")
             elif heading in points and cell.source.startswith(heading):
@@ -63,7 +66,9 @@ def homework_notebook(
     setup = opening_cells(runnable, links)
     for download in (cell for cell in setup if cell.cell_type == "code"):
         download.metadata["tags"] = ["otter_ignore"]  # for Gradescope
-    rules = new_markdown_cell(_RULES.format(**assignment.limits))
+    rules = new_markdown_cell(
+        _RULES.format(version=assignment.version, **assignment.limits)
+    )
     notebook = notebook_of([cells[0], rules, *setup, *cells[1:], *cited(links)])
     notebook.metadata["ai4mat"] = {"homework": assignment.name}
     return notebook, markdown.problems
