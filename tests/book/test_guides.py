@@ -91,3 +91,11 @@ def test_a_term_links_to_a_week_that_uses_it():
     for names, week in (entry for entry in entries if entry[1] in PAGES):
         text = " ".join(PAGES[week].text.lower().split())
         assert any(name in text for name in names.lower().splitlines()), names
+
+
+@pytest.mark.skipif(not {"project", "week14_explainability"} <= {*PAGES}, reason="Gone")
+def test_the_projects_rubric_follows_the_checklist_and_adds_up():
+    brief, week = PAGES["project"].text, PAGES["week14_explainability"].text
+    questions = week.partition("| Ask | See |")[2].partition("\n\n")[0].count("\n| ")
+    rows = brief.partition("| Question | Evidence")[2].count("\n| ")
+    assert rows == questions + 1 and f"makes {2 * rows} points" in brief

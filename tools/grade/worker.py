@@ -10,8 +10,6 @@ import re
 import shutil
 import signal
 import sys
-from contextlib import suppress
-from pathlib import Path
 from typing import Any
 
 from IPython.core.interactiveshell import InteractiveShell
@@ -51,8 +49,6 @@ def _reply(request: dict[str, Any], variables: dict[str, Any]) -> dict[str, obje
 def main() -> None:
     requests, replies = open(os.dup(0)), open(os.dup(1), "w")  # noqa: SIM115
     shutil.copytree(sys.argv[1], ".", dirs_exist_ok=True)
-    with suppress(OSError):  # if memory runs out, Linux shall end this process first
-        Path("/proc/self/oom_score_adj").write_text("1000")
     variables = _shell().user_ns
     for stream in (0, 1, 2):
         os.dup2(os.open(os.devnull, os.O_RDWR), stream)
