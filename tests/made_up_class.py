@@ -119,7 +119,7 @@ def students(assignment, handout, **trespass):
         "stubs below": (code(*solutions) + blank, full, ""),
         "from Colab": (code(*COLAB) + right, full, "ModuleNotFoundError"),
         "one cell": (code(one_cell) + right[-1:], full, "SyntaxError"),
-        "other notebook": (code("x = 1"), none, "the right notebook?"),
+        "other notebook": (code("x = 1"), none, "the wrong notebook"),
         "trespasses": (right + code(prober), full, ""),
         "quotes": (last_does(QUOTES_THE_TEST), but_last, "raised an error"),
     }
@@ -134,7 +134,9 @@ def students(assignment, handout, **trespass):
         Student("silent", {"a.ipynb": notebook(right, "")}, full, "no written answer"),
         Student("own zip", {"a.zip": zipped({"hw/a.ipynb": good})}, full, ""),
         Student("renamed", {"a.ipynb.txt": good}, full, ""),
-        Student("twice", {"a.ipynb": good, "b.ipynb": good}, full, "of 2: choose one"),
+        Student(
+            "twice", {"a.ipynb": good, "b.ipynb": good}, full, "of 2 under this name"
+        ),
         Student("old", {"a.ipynb": older}, full, "another version"),
         Student("pdf", {"a.pdf": b"%PDF-1.7\n\xff\xfe"}, None, "not a notebook"),
         Student("cut off", {"a.ipynb": good[:500]}, None, "not a notebook"),

@@ -113,19 +113,51 @@ def test_it_goes_on_after_an_interruption_and_keeps_typed_marks(course):
     course.edit("marks/cube/class/marks.csv", "6,,graded", "6,2,graded")
     course.edit("homework/cube.md", "volume(7.25) == 7.25**3", "volume(2) == 8")
     assert "Marked before: 0." in course.command("grade", "cube", "submissions/class")
-    assert "6,2,graded" in course.read("marks/cube/class/edited-1/marks.csv")
+    assert "6,2,graded" in course.read("marks/cube/class/earlier-1/marks.csv")
     course.command("grade", "cube", "submissions/class")
-    assert not (course.root / "marks/cube/class/edited-2").exists()
+    assert not (course.root / "marks/cube/class/earlier-2").exists()
+
+    (course.root / "submissions/class/Bo.ipynb").unlink()
+    assert "other students" in course.command("grade", "cube", "submissions/class")
+    assert "Bo" in course.read("marks/cube/class/earlier-2/marks.csv")
 
 
 def test_a_notebook_that_never_ends_still_gets_its_definitions_marked(course):
     course.edit("homework/cube.md", "seconds: 5", "seconds: 1")
+    late = "n = 3\ndef area(side): return side**two\ndef volume(side): return side**n"
     hopeless = "class Slow:\n    while True: pass"
-    loops = {"Ann": [("code", LOOP)] * 50 + RIGHT, "Bo": [("code", hopeless)] * 50}
+    loops = {
+        "Ann": [("code", c) for c in ["two = int('2')", *[LOOP] * 50, late]],
+        "Bo": [("code", hopeless)] * 50,
+    }
     submit(course, loops)
     course.command("grade", "cube", "submissions/class")
     assert totals(course) == {"Ann": "6", "Bo": ""}
     assert "NOT GRADED. its code keeps" in course.read("marks/cube/class/marks.csv")
+
+
+AREA, OLD_AREA = "def area(side): return side**2", "def area(side): return 0"
+UNTIDY = {
+    "old attempt": [f"print(v)\n{OLD_AREA}", AREA, "v = 1"],
+    "old attempt, fetched": ["print(v)", OLD_AREA, f"v = 1\n{AREA}"],
+    "chain": ["area = pick()", "pick = [g][0]", "def g(): return lambda s: s**2"],
+    "filled late": ["fs = []", "fs.append(f)", "area = fs[0]", "f = lambda s: s**2"],
+    "star": ["area = partial(pow, exp=2)", "from functools import *"],
+    "cycle": ["a = b\n" + AREA, "b = a"],
+    "annotation": ["from __future__ import annotations", AREA.replace("e)", "e: T)")],
+    "pasted": [f"```python\n{AREA}\n```"],
+    "odd magic": ['x = %"""', AREA],
+    "built on the stub": ["volume = []", "volume.append(2)", "p = volume[0]"]
+    + ["def area(side): return side**p"],
+}
+
+
+def test_an_untidy_notebook_keeps_its_marks(course):
+    stub = "def volume(side):\n    raise NotImplementedError"
+    course.edit("homework/cube.md", stub, "volume = []")
+    submit(course, {name: [("code", c) for c in UNTIDY[name]] for name in UNTIDY})
+    course.command("grade", "cube", "submissions/class")
+    assert totals(course) == dict.fromkeys(UNTIDY, "3")
 
 
 def test_nothing_is_graded_if_the_solution_fails(course):

@@ -28,6 +28,9 @@ SLIPS = [
     ("## Written question:", "## Written task:", "'## Written question: title'"),
     ("**Rubric**", "Marks", "needs a line '**Rubric**'"),
     ("seconds: 5", "seconds: long", "'seconds' must be a number above 0"),
+    ("Write `area", "<!-- a square -->\nWrite `area", "could read this comment"),
+    ("POWERS = ", ":tags: [remove-cell]\nPOWERS = ", "Put it in a solution"),
+    ("**Rubric**", "## Written question: How?\n\n**Rubric**", "just one written"),
     ("seconds: 5", "second: 5", "unknown header key 'second'"),
     ("Write `area", "It is {eval}`POWERS`. Write `area", "shows no results"),
     ("Write `area", "Reach 93%. Write `area", "the number '93%' is not checked"),
@@ -44,6 +47,11 @@ def test_a_slip_is_named_with_its_line(old, new, words):
     assert problems(ASSIGNMENT) == []
     found = problems(ASSIGNMENT.replace(old, new, 1))
     assert any(re.match(r"homework/cube\.md:\d+: ", p) and words in p for p in found)
+
+
+def test_only_the_first_list_is_the_rubric():
+    text = ASSIGNMENT + "  in words.\n- It is short.\n\nTips:\n\n- Think.\n"
+    assert len(Assignment(HOMEWORK / "cube.md", parse("cube", text)).rubric) == 2
 
 
 def test_a_lecture_takes_no_hidden_test():

@@ -16,10 +16,14 @@ LAYOUTS = {
     "Zoë Ö_12_assignsubmission_file/hw 3.ipynb": ("Zoë Ö", "12", False),
     "Zoë Ö_12_assignsubmission_file_/old/hw.ipynb": ("Zoë Ö", "12", False),
     "Zoë Ö_12_assignsubmission_file_hw_3_4_.ipynb": ("Zoë Ö", "12", False),
-    "özoë_34_5678_hw03_creep-1.ipynb": ("özoë", "34", False),
-    "özoë_LATE_34_5678_Copy of hw.ipynb": ("özoë", "34", True),
+    "özoë_345_5678_hw03_creep-1.ipynb": ("özoë", "345", False),
+    "özoë_LATE_345_5678_Copy of hw.ipynb": ("özoë", "345", True),
     "Zoë Ö/hw_1_2_final.ipynb": ("Zoë Ö", "", False),
     "Zoë J. Ö.ipynb": ("Zoë J. Ö", "", False),
+    "Mon/Zoë/hw.ipynb": ("Mon/Zoë", "", False),
+    "late/özoë_345_5678_hw.ipynb": ("özoë", "345", False),
+    "hw_03_2026_Zoë.ipynb": ("hw_03_2026_Zoë", "", False),
+    ". Zoë_12_assignsubmission_file/.ipynb": (". Zoë", "12", False),
     "Zoë (1).ipynb": ("Zoë", "", False),
 }
 
@@ -47,7 +51,7 @@ def test_each_layout_names_its_student(read, file, around):
     files = {around + normalize("NFD", file): GOOD, f"{around}Al/a.ipynb": GOOD}
     files |= {"__MACOSX/._a.ipynb": b"", f"{around}Al/.DS_Store": b""}
     files |= {f"{around}Al/.ipynb_checkpoints/a-checkpoint.ipynb": GOOD}
-    al, zoe = read(files)
+    al, zoe = sorted(read(files), key=lambda found: found.student != "Al")
     assert al.student == "Al"
     assert (zoe.student, zoe.number, zoe.late) == LAYOUTS[file]
     assert (zoe.code, zoe.text) == (["x = 'µm'"], ["Größe"])
@@ -70,15 +74,24 @@ def test_a_notebook_as_an_editor_saves_it(read, encoding):
         ("a.ipynb", b"[" * 100_000, "not a notebook"),
         ("a.ipynb", b" " * 500_001, "it has over"),
         ("a.ipynb", notebook([("code", "x" * 200_001)]), "characters of code"),
+        (".DS_Store", b"", "the folder is empty"),
+        ("a.zip", zipped({"b.zip": zipped({"a.ipynb": GOOD})}), "not a notebook"),
         ("a.zip", b"PK", "not a zip file"),
         ("a.zip", zipped({"a.py": b""}), "a zip with 0 notebooks"),
     ],
-    ids=range(9),
+    ids=range(11),
 )
 def test_no_student_goes_missing(read, monkeypatch, file, content, obstacle):
     monkeypatch.setattr(submissions, "LARGEST_FILE", 500_000)
     al, bo = read({f"Al/{file}": content, "Bo/a.ipynb": GOOD})
     assert al.student == "Al" and obstacle in al.obstacle and not bo.obstacle
+
+
+def test_a_zip_in_the_download_gives_all_its_notebooks(read):
+    own = zipped({"old.ipynb": GOOD, "final.IPYNB.json": GOOD, "data.csv": b"1"})
+    other = zipped({"Cy_7_assignsubmission_file/a.ipynb": GOOD})
+    found = read({"Al/a.zip": own, "more.zip": other})
+    assert [s.student for s in found if s.code] == ["Al", "Al", "Cy"]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "cp437"])

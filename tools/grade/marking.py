@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from tools.grade import otter
 from tools.grade.sandbox import Launch
 from tools.grade.session import Session, Stopped
-from tools.grade.statements import Statement, worth_running
+from tools.grade.statements import Statement, statements, worth_running
 from tools.source.assignment import Assignment, Task
 from tools.source.lecture import Cell
 
@@ -17,7 +17,7 @@ PASSED, WRONG, UNANSWERED = (
     "gave a result that falls short",
     "found no answer",
 )
-# In time limits of one statement. After that, a notebook's definitions alone are run.
+# In time limits of one statement. After that, nothing new that may be slow is run.
 PATIENCE = 5
 
 
@@ -44,6 +44,8 @@ class Run:
     ) -> None:
         self.assignment, self.sandbox = assignment, sandbox
         self.statements = worth_running(assignment, cells)
+        given = statements(cell.source for cell in assignment.page.given)
+        self.ends = {statement.code for statement in given}  # and all that has ended
         self.fatal: dict[Statement, str] = {}
         self.errors: dict[Statement, tuple[str, str]] = {}
         self._start()
@@ -61,21 +63,23 @@ class Run:
 
     def _run_statements(self, deadline: float) -> bool:
         waiting = [s for s in self.statements if s not in self.fatal]
-        postponed: set[tuple[Statement, str]] = set()
+        fetched: set[tuple[Statement, str]] = set()
         self.errors = {}
         while waiting:
             statement = waiting.pop(0)
-            if time.monotonic() > deadline and not statement.only_defines:
-                self.fatal[statement] = "was left out, as the notebook took too long"
+            is_safe = statement.is_quick or statement.code in self.ends
+            if time.monotonic() > deadline and not is_safe:
+                self.fatal[statement] = "did not run, as the notebook took too long"
                 continue
             try:
                 reply = self.session.ask(code=statement.code)
             except Stopped as cause:
                 self.fatal[statement] = str(cause)
                 return False
+            self.ends.add(statement.code)
             need = statement, str(reply.get("missing"))
-            if need not in postponed and _postpone(*need, waiting):
-                postponed.add(need)
+            if reply.get("missing") and need not in fetched and _fetch(*need, waiting):
+                fetched.add(need)
             elif reply:
                 message = f"{reply.get('error')}: {reply.get('message')}"
                 self.errors[statement] = _raised(reply.get("error")), message
@@ -84,7 +88,8 @@ class Run:
     def test(self, task: Task, test: Cell) -> str:
         """Only fixed words, since the student's code has now seen a hidden test."""
         try:
-            if all(self.session.ask(code=name) for name in task.asks_for):
+            probes = (f"assert {name} is not None" for name in task.asks_for)
+            if all(self.session.ask(code=probe) for probe in probes):
                 return UNANSWERED
             text = otter.test_file(self.assignment, task, [test])
             reply = self.session.ask(test=text)
@@ -106,15 +111,18 @@ class Run:
         return Result(outcomes, listed)
 
 
-def _postpone(statement: Statement, missing: str, waiting: list[Statement]) -> bool:
-    """Move the rest of its cell behind a later cell that sets the missing name."""
-    rest = [statement, *(s for s in waiting if s.cell == statement.cell)]
+def _fetch(statement: Statement, missing: str, waiting: list[Statement]) -> bool:
+    """Bring the next cell that sets the missing name forward, and then try again.
+
+    Its definitions also stay in their place, so that no earlier attempt replaces them.
+    """
     others = [s for s in waiting if s.cell != statement.cell]
-    setter = next((s.cell for s in others if missing in s.sets), None)
-    if setter is None:
+    setters = [s for name in (missing, "*") for s in others if name in s.sets]
+    if not setters:
         return False
-    place = 1 + max(i for i, s in enumerate(others) if s.cell == setter)
-    waiting[:] = [*others[:place], *rest, *others[place:]]
+    cell = [s for s in waiting if s.cell == setters[0].cell]
+    rest = [s for s in waiting if s.only_defines or s.cell != setters[0].cell]
+    waiting[:] = [*cell, statement, *rest]
     return True
 
 

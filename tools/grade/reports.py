@@ -42,7 +42,7 @@ def write_reports(
     files["marks.csv"] = draft.read_bytes()
     draft.unlink()
     try:
-        _keep_edits(folder, files)
+        _keep_earlier(folder, files)
         shutil.rmtree(folder / "feedback", ignore_errors=True)
         for name, content in files.items():
             write_whole(folder / name, content)
@@ -50,19 +50,24 @@ def write_reports(
         raise BookError(f"Close the files in {folder}, and run this again.") from None
 
 
-def _keep_edits(folder: Path, files: dict[str, bytes]) -> None:
-    """Move aside what the instructor has changed since an earlier run wrote it."""
+def _keep_earlier(folder: Path, files: dict[str, bytes]) -> None:
+    """Move aside what the instructor has edited, or all if a student would drop out."""
     record = folder / ".written"
     record.touch()
     known = record.read_text().split()
-    old = [*folder.glob("marks.csv"), *folder.glob("feedback/**/*")]
-    backup = next(f for n in count(1) if not (f := folder / f"edited-{n}").exists())
-    for file in filter(Path.is_file, old):
-        if sha256(file.read_bytes()).hexdigest() not in known:
-            kept = backup / file.relative_to(folder)
-            kept.parent.mkdir(parents=True, exist_ok=True)
-            file.rename(kept)
-            print(f"You had changed {file.name}, so it has moved to {kept.parent}.")
+    found = (
+        f for p in ("marks.csv", "*.html", "feedback/**/*") for f in folder.glob(p)
+    )
+    old = {f.relative_to(folder).as_posix(): f for f in found if f.is_file()}
+    drops = any(name.endswith(".txt") for name in old.keys() - files.keys())
+    backup = next(f for n in count(1) if not (f := folder / f"earlier-{n}").exists())
+    for name, file in old.items():
+        if drops or sha256(file.read_bytes()).hexdigest() not in known:
+            (backup / name).parent.mkdir(parents=True, exist_ok=True)
+            file.rename(backup / name)
+    if backup.exists():
+        what = "Results with other students" if drops else "The files that you edited"
+        print(f"{what} have moved to {backup}")
     digests = (sha256(content).hexdigest() for content in files.values())
     write_whole(record, "\n".join({*known, *digests}))
 
@@ -118,7 +123,9 @@ def _feedback(assignment: Assignment, row: Row) -> str:
         ]
         for test, outcome in zip(task.tests, result.outcomes[task.name], strict=True):
             if outcome == UNANSWERED:
-                lines.append(f"  Nothing defines {', '.join(sorted(task.asks_for))}.")
+                lines.append(
+                    f"  Found no value for {', '.join(sorted(task.asks_for))}."
+                )
                 break
             if outcome != PASSED:
                 points, hint = test.options["points"], test.options["hint"]

@@ -46,7 +46,9 @@ def rows_of(
         else:
             seen[who] += 1
             if notebooks[who] > 1:
-                notes.append(f"submission {seen[who]} of {notebooks[who]}: choose one")
+                notes.append(
+                    f"submission {seen[who]} of {notebooks[who]} under this name"
+                )
             if set(VERSION.findall("\n".join(submission.text))) - {assignment.version}:
                 notes.append("made from another version, or another assignment")
             notes += _troubles(result)
@@ -69,7 +71,7 @@ def _troubles(result: Result) -> list[str]:
         if outcome not in (PASSED, WRONG)
     ]
     if found == {UNANSWERED}:
-        notes = ["no task has an answer: is it the right notebook?"]
+        notes = ["no task has an answer, so it may be the wrong notebook"]
     elif PASSED not in found:
         notes.append("no test passed")
     causes = Counter(cause for _, cause, _ in result.faults)

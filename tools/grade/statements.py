@@ -14,8 +14,9 @@ from tools.source.lecture import bound_names
 
 Read = TypeVar("Read")
 _WRAPPER = re.compile(r"\A\s*%%(time|capture)\b.*")  # its cell is plain code
-_STARTS_BLOCK = re.compile(r"(?!(else|elif|except|finally)\b)[\w@]")
+_STARTS_BLOCK = re.compile(r"(?!(else|elif|except|finally)\b)[^\s)\]}#]")
 _DEFINITIONS = (ast.FunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)
+_SLOW = (ast.Call, ast.For, ast.While, ast.comprehension)
 _MOST_SYNTAX_ERRORS = 20  # in one cell
 warnings.filterwarnings("ignore", "invalid escape sequence")  # in students' code
 
@@ -26,6 +27,7 @@ class Statement:
     code: str
     sets: frozenset[str] = frozenset()
     only_defines: bool = False
+    is_quick: bool = False  # it has no call and no loop, or only defines
 
 
 def statements(cells: Iterable[str]) -> list[Statement]:
@@ -33,7 +35,7 @@ def statements(cells: Iterable[str]) -> list[Statement]:
     for number, source in enumerate(cells):
         try:
             found += _cut(number, _WRAPPER.sub("", source))
-        except (SyntaxError, ValueError, RuntimeError, MemoryError):
+        except Exception:  # IPython raises many kinds on odd text
             found.append(Statement(number, source))  # its run tells what is wrong
     return found
 
@@ -42,11 +44,17 @@ def _cut(cell: int, source: str) -> list[Statement]:
     """A block that is no valid Python becomes a statement of its own."""
     python, unindented = _salvage(TransformerManager().transform_cell, source)
     tree, invalid = _salvage(ast.parse, python)
-    parts = ((ast.unparse(node), isinstance(node, _DEFINITIONS)) for node in tree.body)
-    return [Statement(cell, block) for block in unindented + invalid] + [
-        Statement(cell, code, frozenset(bound_names(code)), only_defines)
-        for code, only_defines in parts
-    ]
+    broken = [Statement(cell, block) for block in unindented + invalid]
+    return broken + [_statement(cell, node) for node in tree.body]
+
+
+def _statement(cell: int, node: ast.stmt) -> Statement:
+    code, only_defines = ast.unparse(node), isinstance(node, _DEFINITIONS)
+    sets = {"*"} if code.endswith("import *") else bound_names(code)
+    is_slow = any(isinstance(part, _SLOW) for part in ast.walk(node))
+    return Statement(
+        cell, code, frozenset(sets), only_defines, only_defines or not is_slow
+    )
 
 
 def _salvage(read: Callable[[str], Read], source: str) -> tuple[Read, list[str]]:
@@ -77,10 +85,15 @@ def worth_running(assignment: Assignment, cells: Iterable[str]) -> list[Statemen
         for role in ("starter", "feedback")
     )
     stubs = {stub.code for stub in starters if stub.sets & asked}
-    idle = stubs | {example.code for example in examples if not example.sets}
-    return [
-        statement
-        for statement in statements(cells)
-        if statement.code not in idle
-        and not statement.code.startswith("install_course(")
-    ]
+    idle = {example.code for example in examples if not example.sets}
+    kept: list[Statement] = []
+    answered: set[str] = set()
+    for statement in statements(cells):
+        # An answer may build on a stub such as `values = []`.
+        is_spare = statement.only_defines or statement.sets <= answered
+        if statement.code in idle or (statement.code in stubs and is_spare):
+            continue
+        if not statement.code.startswith("install_course("):
+            kept.append(statement)
+            answered |= statement.sets
+    return kept

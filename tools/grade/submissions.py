@@ -7,6 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import partial
 from io import BytesIO
+from itertools import takewhile
 from pathlib import Path, PurePosixPath
 from typing import IO
 from unicodedata import normalize
@@ -19,10 +20,13 @@ LONGEST_CODE = 200_000  # characters
 MOST_IN_ZIP = 10  # notebooks, in a student's own zip
 _MOODLE = re.compile(r"(?P<name>.+)_(?P<id>\d+)_assignsubmission_")
 _CANVAS = re.compile(
-    r"(?P<name>[^_]+)_(?P<late>(?i:late)_)?(?P<id>\d+)_(\d+_|text|link)"
+    r"(?P<name>[^_]+)_(?P<late>(?i:late)_)?(?P<id>[1-9]\d\d+)_(\d{3,}_|text|link)"
 )
 _ENDING = re.compile(r"( \(\d+\))?\.(ipynb(\.\w+)?|zip|pdf|html|py|docx)$")
-_LITTER = re.compile(r"\.|__MACOSX$|__pycache__$|Thumbs\.db$|desktop\.ini$")
+_LITTER = re.compile(
+    r"\._.*|\.(DS_Store|ipynb_checkpoints|git\w*|venv|idea|vscode|directory)"
+    r"|__pycache__|Thumbs\.db|desktop\.ini"
+)
 # A zip member with a password, or with an unknown compression, raises a RuntimeError.
 _UNREADABLE = (OSError, BadZipFile, zlib.error, RuntimeError, EOFError, ValueError)
 Opener = Callable[[], IO[bytes]]
@@ -98,36 +102,39 @@ def _in_zip(archive: ZipFile) -> Files:
 
 
 def _without_litter(files: Files) -> Files:
-    """A folder stays only if it is empty, so that its student gets a row."""
-    kept = [
-        name
-        for name in files
-        if name.parts and not any(map(_LITTER.match, set(name.parts) - {".."}))
-    ]
+    """A folder stays only if nothing else is in it, so that its student gets a row."""
+    kept: Files = {}
+    for name, opener in files.items():
+        parts = list(takewhile(lambda part: not _LITTER.fullmatch(part), name.parts))
+        if parts and "__MACOSX" not in parts:
+            kept[PurePosixPath(*parts)] = opener if parts == [*name.parts] else _EMPTY
     folders = {folder for name in kept for folder in name.parents}
-    return {name: files[name] for name in kept if name not in folders}
+    return {name: opener for name, opener in kept.items() if name not in folders}
 
 
 def _read_all(files: Files) -> list[Submission]:
     # Folders around the whole class name no student.
     around = set.intersection(*({*name.parents} for name in files)) if files else set()
     depth = max(len(around) - 1 - (len(files) == 1), 0)
-    found = [s for n, opener in files.items() for s in _read(_blank(n, depth), opener)]
+    found = []
+    for name, opener in files.items():
+        inner = name.parts[depth:]
+        folder = "/".join(inner if opener is _EMPTY else inner[:-1])
+        blank = _blank(str(name), folder or _ENDING.sub("", name.name))
+        found += _read(blank, opener)
     return sorted(
         found, key=lambda s: (s.student.casefold(), s.number, bool(s.obstacle), s.file)
     )
 
 
-def _blank(path: PurePosixPath, depth: int) -> Submission:
-    """Whose file it is: by the platform's pattern, or else by its folder or name."""
-    file = normalize("NFC", str(path))
-    parts = file.split("/")
-    for part in parts:
-        if match := _MOODLE.match(part):
-            return Submission(match["name"], match["id"], file)
-    if match := _CANVAS.match(parts[depth]):
-        return Submission(match["name"], match["id"], file, bool(match["late"]))
-    return Submission(_ENDING.sub("", parts[depth]), "", file)
+def _blank(file: str, otherwise: str) -> Submission:
+    """Whose file it is, by the first part of its path that has a platform's pattern."""
+    file = normalize("NFC", file)
+    for part in file.split("/"):
+        if match := _MOODLE.match(part) or _CANVAS.match(part):
+            is_late = bool(match.groupdict().get("late"))
+            return Submission(match["name"], match["id"], file, is_late)
+    return Submission(normalize("NFC", otherwise), "", file)
 
 
 def _read(blank: Submission, opener: Opener, nested: bool = False) -> list[Submission]:
@@ -150,10 +157,10 @@ def _read(blank: Submission, opener: Opener, nested: bool = False) -> list[Submi
 
 
 def _read_own_zip(blank: Submission, files: Files) -> list[Submission]:
-    names = [name for name in files if name.suffix == ".ipynb"]
+    names = [name for name in files if re.search(r"(?i)\.(ipynb|zip)", name.name)]
     if not 0 < len(names) <= MOST_IN_ZIP:
         return [replace(blank, obstacle=f"a zip with {len(names)} notebooks")]
-    blanks = {name: replace(blank, file=f"{blank.file}/{name}") for name in names}
+    blanks = {name: _blank(f"{blank.file}/{name}", blank.student) for name in names}
     return [s for n in names for s in _read(blanks[n], files[n], nested=True)]
 
 

@@ -4,6 +4,8 @@ It gets one request on each line, and answers on one. Nothing else of the book's
 is in there, and the grader trusts nothing that it says beyond a mark.
 """
 
+import __future__
+
 import json
 import os
 import re
@@ -38,7 +40,9 @@ def _reply(request: dict[str, Any], variables: dict[str, Any]) -> dict[str, obje
     try:
         if "test" in request:
             return _test(request["test"], variables)
-        exec(request["code"], variables)
+        # A notebook's import from __future__ would not reach its next statement.
+        flags = __future__.annotations.compiler_flag
+        exec(compile(request["code"], "notebook", "exec", flags), variables)
         return {}
     except BaseException as error:  # exit() too
         missing = error.name if isinstance(error, NameError) else None

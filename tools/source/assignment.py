@@ -106,7 +106,8 @@ class Assignment:
         """The items of the list under **Rubric**, which are a point each."""
         prose = (c for c in self.written if c.role == "prose" and not c.in_solution)
         listed = "\n".join(cell.source for cell in prose).partition("**Rubric")[2]
-        return re.findall(r"(?m)^[-*] (.+)", listed)
+        first_list = re.search(r"(?m)(^[-*] .+\n*(^ +.*\n*)*)+", listed)
+        return re.findall(r"(?m)^[-*] (.+)", first_list[0]) if first_list else []
 
     @property
     def solved(self) -> list[str]:

@@ -31,8 +31,13 @@ def problems(assignment: Assignment) -> Iterator[Problem]:
             yield page.problem(task.cells[0].line, f"this must be Task {number}.")
         yield from (page.problem(*found) for found in _task_problems(task))
     if assignment.written and not assignment.rubric:
-        cause = "the question needs a line '**Rubric**', and a list below it."
+        cause = "the question needs a line '**Rubric**', and a bulleted list."
         yield page.problem(assignment.written[0].line, cause)
+    if len({cell.section for cell in assignment.written}) > 1:
+        yield page.problem(
+            assignment.written[-1].line, "ask just one written question."
+        )
+    yield from (page.problem(*found) for found in _leaks(assignment))
     for cell in (cell for cell in page.code if cell.role in ("value", "diagram")):
         yield page.problem(cell.line, _NO_RESULTS)
 
@@ -44,7 +49,7 @@ def _section_problems(heading: str, cells: list[Cell]) -> Iterator[str]:
     if roles & {"starter", "mistake", "alternative"} or any(
         "points" in cell.options for cell in cells
     ):
-        yield "must have the form '## Task 1: title' to be a task."
+        yield "must have the form '## Task 1: title' to be a task, with no subheading."
     if re.match(r"#+ written", heading, re.I) and not WRITTEN.fullmatch(heading):
         yield "must have the form '## Written question: title'."
 
@@ -67,9 +72,22 @@ def _task_problems(task: Task) -> Iterator[tuple[int, str]]:
             yield cell.line_of(), "a test needs a hint, for the student who fails it."
         if cell.role != "test" and points is not None:
             yield cell.line_of("points"), "only a cell tagged test takes points."
-        is_late = task.solution and cell.line > task.solution[0].line
-        if is_late and cell.role == "code" and not cell.in_solution:
+
+
+def _leaks(assignment: Assignment) -> Iterator[tuple[int, str]]:
+    """What an author may take for hidden, though the notebook would hold it."""
+    solved = [cell for cell in assignment.page.cells if cell.in_solution]
+    for cell in assignment.handed_out:
+        is_late = any(s.section == cell.section and s.line < cell.line for s in solved)
+        if is_late and cell.role == "code":
             yield cell.line_of(), "students would see this. Tag it, or move it up."
+        if any(tag.startswith("remove-") for tag in cell.tags):
+            yield cell.line_of(), "students would see this. Put it in a solution."
+        if cell.role == "prose" and "<!--" in cell.source:
+            yield (
+                cell.line,
+                "students could read this comment. Start it with % instead.",
+            )
 
 
 _FORM = rules.Form(
