@@ -75,7 +75,6 @@ def parser() -> argparse.ArgumentParser:
 def run(*command: object) -> int:
     # UTF-8 whatever the locale, and our number, so that the tools end when we do.
     environment = dict(os.environ, PYTHONUTF8="1", BOOK_LAUNCHER=str(os.getpid()))
-    environment["BOOK_CALLED_IN"] = os.getcwd()  # where the user's paths start
     return subprocess.call(list(map(str, command)), cwd=ROOT, env=environment)
 
 
@@ -152,10 +151,12 @@ def main() -> int:
             f"This is Python {version}, and the book needs one of "
             f"{', '.join(SUPPORTED)}. Install one, then run book.py with it."
         )
-    parser().parse_args()
+    options, arguments = parser().parse_args(), sys.argv[1:]
+    if getattr(options, "folder", None):  # the tools run in the book's own folder
+        arguments = ["grade", options.name, os.path.abspath(options.folder)]
     try:
         install()
-        return run(PYTHON, "-m", "tools", *sys.argv[1:])
+        return run(PYTHON, "-m", "tools", *arguments)
     except KeyboardInterrupt:
         return 130
 

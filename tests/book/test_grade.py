@@ -70,8 +70,7 @@ def test_every_kind_of_submission_gets_its_marks(course, tmp_path):
         handout = read_notebook(assignment.notebook_file)
         members = students(assignment, handout, port=server.getsockname()[1], **places)
         download.write_bytes(zipped(moodles_files(members)))
-        variables = {"BOOK_CALLED_IN": str(download.parent), "INSTRUCTORS_TOKEN": "1"}
-        said = course.command("grade", "cube", download.name, **variables)
+        said = course.command("grade", "cube", str(download), INSTRUCTORS_TOKEN="1")
 
     folder = course.root / "marks/cube/MFML Übung 1"
     marks = read_marks(folder / "marks.csv")

@@ -52,6 +52,14 @@ def test_unsupported_python_is_told_at_once(calls, monkeypatch, version):
     assert not calls
 
 
+def test_a_folder_to_grade_starts_from_the_users_own(calls, monkeypatch, tmp_path):
+    (tmp_path / "Downloads").mkdir()
+    monkeypatch.chdir(tmp_path / "Downloads")
+    monkeypatch.setattr(sys, "argv", ["book.py", "grade", "hw", "class.zip"])
+    launcher.main()
+    assert calls[-1][-3:] == ("grade", "hw", str(tmp_path / "Downloads" / "class.zip"))
+
+
 def pretend(monkeypatch, system, machine, release="", too_long_by=0):
     monkeypatch.setattr(launcher.platform, "system", lambda: system)
     monkeypatch.setattr(launcher.platform, "machine", lambda: machine)

@@ -1,9 +1,7 @@
 """Mark a class's notebooks for one assignment, and write the zip for Gradescope."""
 
-import os
 from pathlib import Path
 
-from tools.commands.programs import CALLED_IN
 from tools.files import ROOT, write_whole
 from tools.grade import otter, sandbox
 from tools.grade.classes import Grader, cores
@@ -31,7 +29,7 @@ def grade(name: str, folder: str | None) -> None:
     with working_folder(assignment.page) as data:
         if folder is None:
             return _write_gradescope(assignment, Path(data), home)
-        place = Path(os.environ.get(CALLED_IN, ""), folder).resolve()
+        place = Path(folder).resolve()
         submissions = _read(place)
         box = sandbox.choose(Path(data), assignment.limits["gigabytes"])
         _write_gradescope(assignment, Path(data), home)

@@ -17,7 +17,6 @@ STRICT_BUILD = ["build", ".", "--all", "-W", "--keep-going"]
 # Variables by which a command speaks to the Sphinx extension and to the tests
 ONLY_PAGES = "BOOK_ONLY_PAGES"  # one name on each line
 CHANGED_ONLY = "BOOK_CHANGED_ONLY"
-CALLED_IN = "BOOK_CALLED_IN"  # from book.py: the folder of the user's shell
 
 
 def python(*arguments: str, pages: list[str] | None = None) -> int:
