@@ -122,7 +122,7 @@ def _grade_class(together: bool) -> None:
             notebooks = dict.fromkeys(range(80), assignment.solved)
             grader = Grader(assignment, box, Path(store))
             for _, result in grader.mark_all(notebooks, cores() if together else 1):
-                if sum(map(result.points, assignment.tasks)) != assignment.code_points:
+                if result.points(*assignment.tasks) != assignment.code_points:
                     raise BookError("The solution lost points, so it was not measured.")
 
 

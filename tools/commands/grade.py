@@ -100,7 +100,7 @@ def _mark(grader: Grader, submissions: list[Submission]) -> list[Result]:
     for index, result in grader.mark_all(left, cores()):
         known[index] = result
         student = one_line(submissions[index].student)
-        earned = sum(map(result.points, tasks)) if result.outcomes else "none"
+        earned = result.points(*tasks) if result.outcomes else "none"
         print(
             f"[{len(known)}/{len(notebooks)}] {student}: {earned} of {most}", flush=True
         )

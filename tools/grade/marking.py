@@ -27,9 +27,15 @@ class Result:
     outcomes: dict[str, list[str]] = field(default_factory=dict)
     faults: list[list[str]] = field(default_factory=list)  # statement, cause, message
 
-    def points(self, task: Task) -> int:
-        pairs = zip(task.tests, self.outcomes[task.name], strict=True)
-        return sum(t.options["points"] for t, outcome in pairs if outcome == PASSED)
+    def points(self, *tasks: Task) -> int | None:
+        """Those earned in these tasks together. None if it could not be graded."""
+        earned = (
+            test.options["points"]
+            for task in tasks
+            for test, outcome in zip(task.tests, self.outcomes[task.name], strict=True)
+            if outcome == PASSED
+        )
+        return sum(earned) if self.outcomes else None
 
 
 class Hopeless(Exception):

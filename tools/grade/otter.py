@@ -57,7 +57,7 @@ def installed() -> Path:
 
 
 def test_file(assignment: Assignment, task: Task, tests: list[Cell]) -> str:
-    asked = sorted(name for each in assignment.tasks for name in each.asks_for)
+    asked = sorted(assignment.asks_for)
     setup = "\n".join(cell.source for cell in assignment.test_setup)
     cases = (
         _CASE.format(number=number, source=test.source, **test.options)

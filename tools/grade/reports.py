@@ -90,14 +90,10 @@ def _marks(assignment: Assignment, rows: list[Row], names: list[str]) -> pd.Data
         # A spreadsheet would make a number or a date of such a name.
         student = re.sub(r"^(?=\d)", "'", one_line(row.submission.student))
         record: dict[str, object] = {"Student": student, "ID": row.submission.number}
-        columns = {
-            f"{task.name} (of {task.points})": [task] for task in assignment.tasks
-        }
-        columns[f"Total (of {assignment.code_points})"] = assignment.tasks
-        for heading, tasks in columns.items():
-            record[heading] = (
-                sum(map(row.result.points, tasks)) if row.is_graded else None
-            )
+        for task in assignment.tasks:
+            record[f"{task.name} (of {task.points})"] = row.result.points(task)
+        total = row.result.points(*assignment.tasks)
+        record[f"Total (of {assignment.code_points})"] = total
         if assignment.written:
             record[f"Written, by hand (of {len(assignment.rubric)})"] = None
         record |= {"Status": one_line(row.status), "Feedback": name}
@@ -112,7 +108,7 @@ def _feedback(assignment: Assignment, row: Row) -> str:
     lines += [f"File: {one_line(who.file)}", f"Status: {one_line(row.status)}"]
     if not row.is_graded:
         return "\n".join([*lines, ""])
-    total = sum(map(result.points, assignment.tasks))
+    total = result.points(*assignment.tasks)
     lines.append(f"Points for the code: {total} of {assignment.code_points}")
     if assignment.written:
         lines.append("Your instructor marks the written question.")

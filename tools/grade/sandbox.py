@@ -83,7 +83,6 @@ def _bubblewrap(files: dict[Path, str]) -> list[str]:
 class Container:
     """Not `otter grade` itself, which unpickles what the submission hands back."""
 
-    image: str
     gigabytes: float
 
     def __call__(self) -> Launch:
@@ -92,11 +91,11 @@ class Container:
         options += ["--memory", memory, "--memory-swap", memory]
         options += [f"--env={key}={value}" for key, value in _INSIDE.items()]
         worker = [_IMAGES_PYTHON, "-c", WORKER, "/autograder/source/files"]
-        command = ["docker", *options, self.image, *worker]
+        command = ["docker", *options, _IMAGE, *worker]
         return Launch(command, dict(os.environ), ["docker", "rm", "--force", name])
 
 
-def _build_image(data: Path) -> str:
+def _build_image(data: Path) -> None:
     """From Otter's Dockerfile and Otter's zip, but with no test in it."""
     print("Building Otter's Docker image. The first time takes long.", flush=True)
     with TemporaryDirectory() as scratch:
@@ -106,7 +105,6 @@ def _build_image(data: Path) -> str:
         shutil.copy(otter.installed() / "otter/grade/Dockerfile", folder)
         if subprocess.call(["docker", "build", "--tag", _IMAGE, folder]):
             raise BookError("Docker could not build the image, as shown above.")
-    return _IMAGE
 
 
 def _obstacle(program: str, command: list[str]) -> str:
@@ -127,5 +125,6 @@ def choose(data: Path, gigabytes: float) -> Bubblewrap | Container:
     if not (no_bubblewrap := bubblewraps_obstacle()):
         return Bubblewrap(data)
     if not (no_docker := _obstacle("docker", ["docker", "info"])):
-        return Container(_build_image(data), gigabytes)
+        _build_image(data)
+        return Container(gigabytes)
     raise BookError(f"{_REFUSAL}\n{no_bubblewrap}\n{no_docker}")

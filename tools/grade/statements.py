@@ -79,12 +79,11 @@ def _salvage(read: Callable[[str], Read], source: str) -> tuple[Read, list[str]]
 
 def worth_running(assignment: Assignment, cells: Iterable[str]) -> list[Statement]:
     """Without the install, the examples, and stubs that could overwrite an answer."""
-    asked = {name for task in assignment.tasks for name in task.asks_for}
     starters, examples = (
         statements(cell.source for cell in assignment.page.cells if cell.role == role)
         for role in ("starter", "feedback")
     )
-    stubs = {stub.code for stub in starters if stub.sets & asked}
+    stubs = {stub.code for stub in starters if stub.sets & assignment.asks_for}
     idle = {example.code for example in examples if not example.sets}
     kept: list[Statement] = []
     answered: set[str] = set()

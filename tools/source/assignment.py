@@ -40,7 +40,7 @@ class Task:
     def points(self) -> int:
         return sum(test.options["points"] for test in self.tests)
 
-    @property
+    @cached_property
     def asks_for(self) -> set[str]:
         """The names that its starter sets and its solution sets again."""
         starter, solution = (
@@ -90,6 +90,10 @@ class Assignment:
             for section, cells in sections
             if (heading := TASK.fullmatch(section))
         ]
+
+    @property
+    def asks_for(self) -> set[str]:
+        return {name for task in self.tasks for name in task.asks_for}
 
     @property
     def test_setup(self) -> list[Cell]:
